@@ -1,0 +1,3 @@
+module github.com/parkmux/parkmux
+
+go 1.26
