@@ -1,0 +1,200 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// Lease is the sole right to write one session's files. It ends when its
+// descriptor is closed in every process that has it, however they exit.
+type Lease struct {
+	folder
+
+	copying sync.Mutex // apart from mu, so that a long copy does not hold up Save
+
+	mu   sync.Mutex
+	file *os.File // nil once ended
+}
+
+// Acquire takes the lease on a session, which need not have a record yet.
+// It gives ErrHeld if someone has it, and a *Problem if the record is newer or
+// unreadable. A damaged record is set aside first.
+func (s *Store) Acquire(id ID) (*Lease, error) {
+	f, err := s.folder(id)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := f.load(); isProblem(err, Damaged) {
+		f.tidy()
+	}
+	unlock, err := makeAndLockDir(f.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	_, err = f.load()
+	if isProblem(err, Newer) || isProblem(err, Unreadable) {
+		return nil, err
+	}
+	listed := err == nil
+	file, err := hold(f.path(lockName))
+	if err != nil {
+		return nil, err
+	}
+	removeUnfinished(f.dir)
+	if listed {
+		f.announce()
+	}
+	return &Lease{folder: f, file: file}, nil
+}
+
+// AdoptLease makes a lease of a descriptor that came from another's File.
+// On success the lease owns file.
+func (s *Store) AdoptLease(id ID, file *os.File) (*Lease, error) {
+	f, err := s.folder(id)
+	if err != nil {
+		return nil, err
+	}
+	fd := int(file.Fd())
+	if !isAt(fd, f.path(lockName)) {
+		return nil, &InvalidError{"lock", file.Name()}
+	}
+	// This changes nothing if the descriptor carries the lock, as it should.
+	if err := flock(fd, unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, ErrHeld
+	} else if err != nil {
+		return nil, err
+	}
+	unix.CloseOnExec(fd)
+	return &Lease{folder: f, file: file}, nil
+}
+
+// ID returns the session that the lease is for.
+func (l *Lease) ID() ID { return l.id }
+
+// File returns the locked descriptor, to be sent to another process. It still
+// belongs to the lease, and is nil after Close.
+func (l *Lease) File() *os.File {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.file
+}
+
+// Load returns the record. The error is ErrNotFound or a *Problem.
+func (l *Lease) Load() (Record, error) { return l.load() }
+
+// Save replaces the record, atomically and durably. An empty r.ID means the
+// lease's. A record that could not be loaded again gives an *InvalidError.
+func (l *Lease) Save(r Record) error {
+	if r.ID == "" {
+		r.ID = l.id
+	}
+	return l.write(func() error {
+		old, err := l.load()
+		if isProblem(err, Damaged) {
+			if err = r.validate(l.id); err == nil {
+				_, err = l.store.setAside(l.path(recordName), string(l.id))
+			}
+		}
+		if ignoreMissing(err) != nil {
+			return err
+		}
+		return l.save(old, r)
+	})
+}
+
+// SaveScreen replaces the saved screen. An empty one removes it.
+func (l *Lease) SaveScreen(screen []byte) error { return l.saveBlob(screenName, screen) }
+
+// SaveDraft replaces the unsent text. An empty one removes it.
+func (l *Lease) SaveDraft(draft string) error { return l.saveBlob(draftName, []byte(draft)) }
+
+func (l *Lease) saveBlob(name string, data []byte) error {
+	path := l.path(name)
+	if len(data) > maxBlobSize {
+		return &fs.PathError{Op: "write", Path: path, Err: ErrTooLarge}
+	}
+	return l.write(func() error {
+		if len(data) > 0 {
+			return writeDurable(path, data)
+		}
+		if err := os.Remove(path); err != nil {
+			return ignoreMissing(err)
+		}
+		return syncPath(l.dir)
+	})
+}
+
+// Remove deletes all that the store keeps in the session's folder, in one
+// step, and ends the lease. Claude Code's own files stay as they are.
+func (l *Lease) Remove() error {
+	l.copying.Lock()
+	defer l.copying.Unlock()
+	return l.write(func() error {
+		if _, err := l.load(); isProblem(err, Newer) || isProblem(err, Unreadable) {
+			return err
+		}
+		if err := l.remove(); err != nil {
+			return err
+		}
+		l.file.Close()
+		l.file = nil
+		l.announce()
+		return syncPath(l.store.path(sessionsDir))
+	})
+}
+
+// Close ends the lease in this process; a process that was sent File keeps it.
+// The last holder of a session that has no record removes its folder.
+// Closing again does nothing.
+func (l *Lease) Close() error {
+	l.copying.Lock()
+	defer l.copying.Unlock()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.file == nil {
+		return nil
+	}
+	closeErr := l.file.Close()
+	l.file = nil
+	unlock, err := lockDir(l.dir)
+	if err != nil {
+		return errors.Join(closeErr, ignoreMissing(err))
+	}
+	defer unlock()
+	if _, err := os.Lstat(l.path(recordName)); !isMissing(err) {
+		l.announce()
+	} else if awaitFree(l.path(lockName)) == nil {
+		return errors.Join(closeErr, l.remove())
+	}
+	return closeErr
+}
+
+// write runs change under the folder's lock, if the lease still stands.
+func (l *Lease) write(change func() error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.file == nil {
+		return ErrClosed
+	}
+	unlock, err := makeAndLockDir(l.dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if lock := l.path(lockName); !isAt(int(l.file.Fd()), lock) {
+		// The state folder was deleted under a live session, which must
+		// still be able to park.
+		file, err := hold(lock)
+		if err != nil {
+			return err
+		}
+		l.file.Close()
+		l.file = file
+	}
+	return change()
+}

@@ -1,0 +1,185 @@
+package store
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// ID is a Claude Code session id: a UUID in lower case.
+type ID string
+
+// ParseID checks that text is a UUID. The error is an *InvalidError.
+func ParseID(text string) (ID, error) {
+	id := ID(strings.ToLower(text))
+	if id.validate() != nil {
+		return "", &InvalidError{"id", text}
+	}
+	return id, nil
+}
+
+// Short returns the first seven characters.
+func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
+
+func (id ID) validate() error {
+	if !matchesHex(string(id), "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx") {
+		return &InvalidError{"id", string(id)}
+	}
+	return nil
+}
+
+// matchesHex reports whether text is pattern with a hex digit for each x.
+func matchesHex(text, pattern string) bool {
+	if len(text) != len(pattern) {
+		return false
+	}
+	for i := range len(text) {
+		c := text[i]
+		if '0' <= c && c <= '9' || 'a' <= c && c <= 'f' {
+			c = 'x'
+		} else if c == 'x' {
+			return false
+		}
+		if c != pattern[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// StopReason says why a session stopped. It is empty for a live one.
+type StopReason string
+
+// The reasons for a stop.
+const (
+	ByHand   StopReason = "by_hand"
+	Auto     StopReason = "auto"
+	Quit     StopReason = "quit"
+	HangUp   StopReason = "hang_up"
+	Crash    StopReason = "crash"
+	Imported StopReason = "imported"
+)
+
+// Record is all that is needed to list a session and to wake it.
+// ID and Dir are required. Paths are absolute.
+type Record struct {
+	Format int        `json:"format"` // set by Save
+	ID     ID         `json:"id"`
+	Live   bool       `json:"live,omitzero"`
+	Reason StopReason `json:"reason,omitzero"`
+
+	Dir      string `json:"dir"` // as Locate spells it
+	RepoRoot string `json:"repo_root,omitzero"`
+	// MainRoot is the main checkout if RepoRoot is a linked worktree.
+	// Save fills it in.
+	MainRoot   string `json:"main_root,omitzero"`
+	Branch     string `json:"branch,omitzero"`
+	ConfigDir  string `json:"config_dir,omitzero"`
+	Transcript string `json:"transcript,omitzero"` // Claude Code's own file
+
+	Title     string `json:"title,omitzero"`
+	Name      string `json:"name,omitzero"` // given by the user
+	AutoName  string `json:"auto_name,omitzero"`
+	NameTried bool   `json:"name_tried,omitzero"`
+	// The prompts are for display: Save keeps their first 2,000 bytes.
+	FirstPrompt string `json:"first_prompt,omitzero"`
+	LastPrompt  string `json:"last_prompt,omitzero"`
+	Note        string `json:"note,omitzero"`
+
+	Model          string   `json:"model,omitzero"`
+	Effort         string   `json:"effort,omitzero"`
+	PermissionMode string   `json:"permission_mode,omitzero"`
+	AddDirs        []string `json:"add_dirs,omitempty"`
+	Flags          []string `json:"flags,omitempty"`
+	Worktree       string   `json:"worktree,omitzero"`
+	Endpoint       string   `json:"endpoint,omitzero"` // never a credential
+
+	Pinned        bool   `json:"pinned,omitzero"`
+	Turns         int    `json:"turns,omitzero"`
+	ContextTokens int    `json:"context_tokens,omitzero"`
+	Goal          string `json:"goal,omitzero"`
+	Now           string `json:"now,omitzero"`
+	Next          string `json:"next,omitzero"`
+
+	LastUsed  time.Time `json:"last_used,omitzero"`
+	LastTurn  time.Time `json:"last_turn,omitzero"`
+	StoppedAt time.Time `json:"stopped_at,omitzero"`
+	Freed     uint64    `json:"freed,omitzero"` // bytes
+
+	PID       int    `json:"pid,omitzero"`
+	ProcStart int64  `json:"proc_start,omitzero"`
+	Socket    string `json:"socket,omitzero"`
+}
+
+// Entry is a record, and whether someone held its lease when it was read.
+type Entry struct {
+	Record
+	Held bool
+}
+
+// Interrupted reports whether the session's host died without stopping it.
+func (e Entry) Interrupted() bool { return e.Live && !e.Held }
+
+const (
+	transcriptSuffix = ".jsonl"
+	maxPromptSize    = 2000
+)
+
+// validate checks the values that can become a path, an argument or the
+// target of a signal.
+func (r *Record) validate(id ID) error {
+	var invalid error
+	require := func(field, value string, ok bool) {
+		if !ok && invalid == nil {
+			invalid = &InvalidError{field, value}
+		}
+	}
+	path := func(field, value string) { require(field, value, value == "" || isPath(value)) }
+	word := func(field, value string) {
+		require(field, value, isArgument(value) && !strings.HasPrefix(value, "-"))
+	}
+	require("id", string(r.ID), r.ID == id)
+	require("dir", r.Dir, isPath(r.Dir))
+	path("repo_root", r.RepoRoot)
+	path("main_root", r.MainRoot)
+	path("config_dir", r.ConfigDir)
+	path("socket", r.Socket)
+	require("transcript", r.Transcript, r.Transcript == "" || isTranscriptPath(r.Transcript))
+	word("model", r.Model)
+	word("effort", r.Effort)
+	word("permission_mode", r.PermissionMode)
+	word("worktree", r.Worktree)
+	for _, dir := range r.AddDirs {
+		require("add_dirs", dir, isPath(dir))
+	}
+	for _, flag := range r.Flags {
+		require("flags", flag, isArgument(flag))
+	}
+	if r.PID < 0 {
+		require("pid", strconv.Itoa(r.PID), false)
+	}
+	return invalid
+}
+
+// isArgument also demands UTF-8, since JSON would silently alter other bytes.
+func isArgument(text string) bool {
+	return utf8.ValidString(text) && !strings.Contains(text, "\x00")
+}
+
+func isPath(text string) bool { return filepath.IsAbs(text) && isArgument(text) }
+
+// isTranscriptPath demands a real name before the suffix, since that name
+// alone is the sidecar folder.
+func isTranscriptPath(text string) bool {
+	name, ok := strings.CutSuffix(filepath.Base(text), transcriptSuffix)
+	return ok && isPath(text) && strings.Trim(name, ".") != "" && !strings.HasSuffix(text, "/")
+}
+
+func clipPrompt(text string) string {
+	if len(text) <= maxPromptSize {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxPromptSize], "")
+}

@@ -1,0 +1,100 @@
+// Package store keeps what must outlive a parkmux process: session records,
+// screens, drafts, transcript copies, window layouts and save cards.
+//
+// It is a private folder of plain files that any number of processes share.
+// Files are replaced atomically and locks are flocks, so a process may die at
+// any point. Calls block on the disk, and all are safe for concurrent use.
+// docs/store.md describes the format.
+package store
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Format is the newest version of the files that this package reads and writes.
+const Format = 1
+
+const (
+	// SocketNameMax is the longest file name that is sure to fit in SocketDir.
+	SocketNameMax = 16
+	// socketPathMax is the size of sun_path on macOS, the final NUL included.
+	socketPathMax = 104
+)
+
+// Store is an open state folder. It holds no descriptor and needs no closing.
+type Store struct {
+	dir string
+}
+
+// DefaultDir returns $XDG_STATE_HOME/parkmux, or ~/.local/state/parkmux.
+func DefaultDir() (string, error) {
+	// The XDG specification says to ignore a relative path.
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "parkmux"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(home, ".local", "state", "parkmux"), nil
+}
+
+// Open opens the state folder, creating it if need be, and makes it private.
+// A folder that belongs to someone else gives a *NotPrivateError.
+func Open(dir string) (*Store, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := makePrivate(dir, os.Stat); err != nil {
+		return nil, err
+	}
+	return &Store{dir: dir}, nil
+}
+
+// Dir returns the state folder's absolute path.
+func (s *Store) Dir() string { return s.dir }
+
+// SocketDir returns a private folder with a path short enough for sockets.
+func (s *Store) SocketDir() (string, error) {
+	sum := sha256.Sum256([]byte(s.dir))
+	name := fmt.Sprintf("parkmux-%d-%x", os.Getuid(), sum[:4])
+	dir := filepath.Join("/tmp", name)
+	for _, better := range []string{s.path("sock"), filepath.Join(os.TempDir(), name)} {
+		if filepath.IsAbs(better) && len(better)+len("/")+SocketNameMax < socketPathMax {
+			dir = better
+			break
+		}
+	}
+	// Anyone can plant a symlink in a temp folder, so none is followed.
+	if err := makePrivate(dir, os.Lstat); err != nil {
+		return "", err
+	}
+	return dir, nil
+}
+
+func (s *Store) path(names ...string) string {
+	return filepath.Join(s.dir, filepath.Join(names...))
+}
+
+func makePrivate(dir string, stat func(string) (fs.FileInfo, error)) error {
+	if err := os.MkdirAll(dir, dirMode); err != nil {
+		return err
+	}
+	info, err := stat(dir)
+	if err != nil {
+		return err
+	}
+	if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != os.Geteuid() || !info.IsDir() {
+		return &NotPrivateError{Path: dir, Owner: owner}
+	}
+	if loose := info.Mode().Perm() &^ dirMode; loose != 0 {
+		return os.Chmod(dir, info.Mode().Perm()&dirMode)
+	}
+	return nil
+}
