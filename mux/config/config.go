@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/policy"
 )
 
 // MaxFileSize is the size in bytes of the largest file that Load reads.
@@ -45,8 +46,8 @@ type Park struct {
 
 // Pressure says when memory counts as short, and what changes then.
 type Pressure struct {
-	// LowMemory is the share of memory still available, from 0 to 1.
-	LowMemory float64
+	// LowMemory is of the memory still available.
+	LowMemory policy.Threshold
 	// Budget is 0 when it is off.
 	Budget    Bytes
 	IdleAfter time.Duration
@@ -110,6 +111,25 @@ const (
 	HangupFinish Hangup = "finish"
 	HangupPark   Hangup = "park"
 )
+
+// Rules returns the settings that decide what is parked.
+func (c Config) Rules() policy.Rules {
+	mode := policy.Suggest
+	switch c.Park.Mode {
+	case ParkAuto:
+		mode = policy.Auto
+	case ParkOff:
+		mode = policy.Off
+	}
+	return policy.Rules{
+		Mode:              mode,
+		IdleAfter:         c.Park.IdleAfter,
+		HeavyAbove:        uint64(c.Park.HeavyAbove),
+		LowMemory:         c.Pressure.LowMemory,
+		Budget:            uint64(c.Pressure.Budget),
+		PressureIdleAfter: c.Pressure.IdleAfter,
+	}
+}
 
 // Path returns where the config file belongs, or "" for a user with no home.
 func Path() string {

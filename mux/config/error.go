@@ -68,7 +68,7 @@ const (
 	WantDuration            // "90s", "5m", "1h30m", "2d"
 	WantSize                // "150MB", "1.5GB", "512MiB"
 	WantSizeOrOff           // a size, or "off"
-	WantPercent             // "10%"
+	WantPercentOrSize       // "10%", "2GB"
 	WantTimeOfDayOrOff      // "01:00", or "off"
 	WantModel               // "haiku"
 	WantTable               // [park], with settings under it

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/policy"
 )
 
 // Setting describes one key of the config file.
@@ -60,6 +61,8 @@ type setting struct {
 	set func(text string) Kind
 }
 
+const largestSize = "100TB"
+
 func (c *Config) settings() []setting {
 	return []setting{
 		field("claude", `"claude"`, &c.Claude, WantProgram, parseProgram),
@@ -71,11 +74,11 @@ func (c *Config) settings() []setting {
 
 		choice("park.mode", &c.Park.Mode, ParkSuggest, ParkAuto, ParkOff),
 		duration("park.idle_after", `"1h"`, &c.Park.IdleAfter),
-		ranged("park.heavy_above", `"150MB"`, &c.Park.HeavyAbove, WantSize, parseSize, "0MB", "100TB"),
+		ranged("park.heavy_above", `"150MB"`, &c.Park.HeavyAbove, WantSize, parseSize, "0MB", largestSize),
 		choice("park.on_hangup", &c.Park.OnHangup, HangupFinish, HangupPark),
 
-		ranged("pressure.low_memory", `"10%"`, &c.Pressure.LowMemory, WantPercent, parsePercent, "0%", "100%"),
-		ranged("pressure.budget", `"off"`, &c.Pressure.Budget, WantSizeOrOff, parseSize, "1MB", "100TB").
+		threshold("pressure.low_memory", `"10%"`, &c.Pressure.LowMemory),
+		ranged("pressure.budget", `"off"`, &c.Pressure.Budget, WantSizeOrOff, parseSize, "1MB", largestSize).
 			orOff(func() { c.Pressure.Budget = 0 }),
 		duration("pressure.idle_after", `"5m"`, &c.Pressure.IdleAfter),
 
@@ -117,6 +120,19 @@ func ranged[T ~int | ~int64 | ~uint64 | ~float64](
 
 func duration(key, initial string, to *time.Duration) setting {
 	return ranged(key, initial, to, WantDuration, parseDuration, "0s", "365d")
+}
+
+func threshold(key, initial string, to *policy.Threshold) setting {
+	s := ranged(key, initial, &to.Share, WantPercentOrSize, parsePercent, "0%", "100%")
+	setShare, setSize := s.set, ranged(key, initial, &to.Bytes, WantSize, parseSize, "0MB", largestSize).set
+	s.set = func(text string) Kind {
+		*to = policy.Threshold{}
+		if kind := setShare(text); kind != BadValue {
+			return kind
+		}
+		return setSize(text)
+	}
+	return s
 }
 
 // choice takes the first of the choices as the default.
