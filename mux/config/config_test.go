@@ -64,6 +64,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{
 		clean, "\ufeff" + clean, utf16, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ToUpper(clean),
+		strings.ReplaceAll(clean, "\n", "\r"), strings.NewReplacer(" = ", "\u00a0＝\u3000", "90m", "９０ｍ").Replace(clean),
 		"language = 'zh_tw'\nmouse = 'no'\npark = { mode = ' Auto ', idle-after = '1.5 hours' }",
 	} {
 		expect(t, text, want)

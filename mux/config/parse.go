@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/width"
 
 	"github.com/parkmux/parkmux/mux/keys"
 )
@@ -28,9 +29,8 @@ func (c *Config) parse(data []byte) *Error {
 	if err != nil {
 		return &Error{Kind: Unreadable, Err: err}
 	}
-	lowerBooleans(data)
 	r := reader{settings: c.settings(), lines: map[string]int{}}
-	r.toml.Reset(data)
+	r.toml.Reset(tidy(data))
 	for r.toml.NextExpression() {
 		if problem := r.expression(r.toml.Expression()); problem != nil {
 			return problem
@@ -51,14 +51,24 @@ func (c *Config) parse(data []byte) *Error {
 	return nil
 }
 
-// lowerBooleans turns True and FALSE, which TOML refuses, into what they mean.
-func lowerBooleans(data []byte) {
+// tidy mends what TOML refuses although it has only one meaning: True, a
+// no-break or full-width space outside quotes, and lines that end in CR.
+func tidy(data []byte) []byte {
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	var mended []byte
 	for line := range bytes.Lines(data) {
-		_, value := cutAssignment(line)
-		if bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false")) {
-			copy(value, bytes.ToLower(value))
+		quoted := bytes.IndexAny(line, `"'#`)
+		if quoted < 0 {
+			quoted = len(line)
 		}
+		bare := bytes.ReplaceAll(width.Fold.Bytes(line[:quoted]), []byte("\u00a0"), []byte(" "))
+		if _, value := cutAssignment(bare); bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false")) {
+			bare = bytes.ToLower(bare)
+		}
+		mended = append(append(mended, bare...), line[quoted:]...)
 	}
+	return mended
 }
 
 func cutAssignment(line []byte) (key, value []byte) {
@@ -117,6 +127,9 @@ func (r *reader) assign(table string, pair *unstable.Node) *Error {
 	}
 	kind := BadValue
 	if s, ok := r.setting(key); ok && fits(value, s.Want) {
+		if s.Want != WantProgram { // A path means exactly what it says.
+			text = width.Fold.String(text)
+		}
 		kind = s.set(text)
 	}
 	if kind != accepted {
@@ -226,7 +239,7 @@ func (r *reader) syntaxError(err error) *Error {
 	if cause, ok := errors.AsType[*unstable.ParserError](err); ok && cause.Highlight != nil {
 		at = int(r.toml.Range(cause.Highlight).Offset)
 	}
-	at = min(at, len(bytes.TrimRight(data, "\r\n")))
+	at = min(at, len(bytes.TrimRight(data, "\n")))
 	line, _, _ := bytes.Cut(data[bytes.LastIndexByte(data[:at], '\n')+1:], []byte("\n"))
 	name, written := cutAssignment(line)
 	value := excerpt(string(written))
