@@ -1,0 +1,136 @@
+package launch
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Start returns the user's arguments with parkmux's plugin added. The plugin
+// comes first and as one argument, where it neither takes nor becomes a value.
+func Start(args []string, pluginDir string) []string {
+	return append(pluginFlag(pluginDir), args...)
+}
+
+// Wake is a session as it was when it stopped. Empty fields are unknown.
+type Wake struct {
+	ID string
+	// Flags are Command.Lasting of its first start.
+	Flags []string
+	// Model, Effort and PermissionMode are the last that it had.
+	Model          string
+	Effort         string
+	PermissionMode string
+	// AddDirs come on top of those in Flags.
+	AddDirs []string
+	// DefaultModel is Config.Model. It matters only if it is "opusplan".
+	DefaultModel string
+}
+
+// Resume returns the arguments that bring a session back as it was.
+//
+// It always names the model and the mode. Left to itself, --resume forgets a
+// model chosen since the last reply, may exchange an older model for the
+// default, and after a crash takes the mode from the settings.
+//
+// Nothing in w is trusted: a stored flag that is not a lasting one is left
+// out, and so is an added folder that is gone.
+func Resume(w Wake, pluginDir string) []string {
+	args := append(pluginFlag(pluginDir), "--resume="+w.ID)
+	var first Command
+	var others []string
+	for _, o := range storedOptions(w.Flags) {
+		first.note(o)
+		switch o.name {
+		case "--model", "--effort", "--permission-mode", "--add-dir":
+		case "--dangerously-skip-permissions":
+			others = append(others, allowBypass)
+		default:
+			others = append(others, o.String())
+		}
+	}
+
+	if model := wakeModel(w.Model, first.Model, w.DefaultModel); model != "" {
+		args = append(args, "--model="+model)
+	}
+	if effort := cmp.Or(w.Effort, first.Effort); isWord(effort) {
+		args = append(args, "--effort="+effort)
+	}
+	mode := wakeMode(w.PermissionMode, first.PermissionMode)
+	args = append(args, "--permission-mode="+mode)
+	if mode == bypassMode && !slices.Contains(others, allowBypass) {
+		args = append(args, allowBypass)
+	}
+	for _, dir := range slices.Concat(first.AddDirs, w.AddDirs) {
+		arg := "--add-dir=" + dir
+		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) && !slices.Contains(args, arg) {
+			args = append(args, arg)
+		}
+	}
+	// These go last, so that an unknown flag can swallow none of the above.
+	return append(args, others...)
+}
+
+// AccountFlags returns those of a session's lasting flags that decide which
+// account and endpoint it uses.
+func AccountFlags(flags []string) []string {
+	var account []string
+	for _, o := range storedOptions(flags) {
+		switch o.name {
+		case "--settings", "--setting-sources", "--managed-settings", "--project-config-root", "--restricted", "--bare":
+			account = append(account, o.String())
+		}
+	}
+	return account
+}
+
+// storedOptions returns the flags that Parse could have put in Lasting.
+func storedOptions(flags []string) []option {
+	var options []option
+	for _, arg := range flags {
+		name, value, hasValue := strings.Cut(arg, "=")
+		word, isLong := strings.CutPrefix(name, "--")
+		o := option{knownFlag(name), value, hasValue}
+		switch {
+		case !isLong, !isWord(strings.ToLower(word)), strings.Contains(value, "\x00"):
+		case o.role == once, o.role == direct:
+		case o.arity == boolean && hasValue, (o.arity == required || o.arity == variadic) && !hasValue:
+		default:
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+// wakeModel prefers the last model, since the first flag would undo a /model.
+// But "opusplan" is reported only as whichever of its two models answered.
+func wakeModel(last, first, configured string) string {
+	chosen := cmp.Or(first, configured)
+	answered := strings.Contains(last, "-opus-") || strings.Contains(last, "-sonnet-")
+	if strings.HasPrefix(chosen, "opusplan") && answered {
+		return chosen
+	}
+	return cmp.Or(last, first)
+}
+
+// wakeMode never guesses a mode that lets more through than asking does.
+func wakeMode(last, first string) string {
+	switch last {
+	case "plan", "dontAsk", "acceptEdits", "auto", bypassMode:
+		return last
+	case "":
+		if first == "plan" || first == "dontAsk" {
+			return first
+		}
+	}
+	return manualMode
+}
+
+func pluginFlag(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	return []string{"--plugin-dir=" + dir}
+}

@@ -1,0 +1,229 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Turn identifies a reply of the model. It is zero if there has been none.
+type Turn struct {
+	ID string
+	At time.Time
+}
+
+// Facts is how a session stood at the end of its transcript. What the last
+// three megabytes do not tell is left zero.
+type Facts struct {
+	// Model is fit for --model. It and Effort follow a /model or /effort since
+	// the last reply, of which no hook tells.
+	Model  string
+	Effort string
+	// PermissionMode is as of the last prompt, or of a clean stop after it.
+	PermissionMode string
+	AddDirs        []string
+	Cwd            string
+	Worktree       string // its path, while the session is in one
+
+	AITitle     string
+	CustomTitle string
+	// LastPrompt is the last that a person typed.
+	LastPrompt string
+	// Recap is Claude Code's own. It is fresh if no turn came after it.
+	Recap      string
+	RecapFresh bool
+
+	ContextTokens int
+	// LastTurn is the last reply to anything, an error not counting as one.
+	LastTurn Turn
+	// Timers means that a timer or loop seems to be waiting.
+	Timers bool
+}
+
+// Scan reads the facts from the end of a transcript, in a few milliseconds.
+func Scan(path string) (Facts, error) {
+	f, err := open(path)
+	if err != nil {
+		return Facts{}, err
+	}
+	defer f.Close()
+	var s scanner
+	err = f.backward(deepSize, func(line []byte, depth int64) bool {
+		if depth > tailSize && s.LastTurn.ID != "" {
+			return false
+		}
+		s.visit(line)
+		return true
+	})
+	if err == nil && s.Model == "" && s.servedModel != "" && s.namedModel == "" {
+		// Older releases name the model in full only at the start and on a change.
+		err = f.forward(chunkSize, func(line []byte) bool {
+			if kindsOf(line).has(kindModel) {
+				s.namedModel = decode(line).Attachment.Identity.ModelID
+			}
+			return s.namedModel == ""
+		})
+	}
+	return s.facts(), err
+}
+
+// FirstPrompt returns the first prompt that a person typed, or "".
+func FirstPrompt(path string) (string, error) {
+	f, err := open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	var prompt string
+	err = f.forward(2*maxRowSize, func(line []byte) bool {
+		if kindsOf(line).mayBePrompt() {
+			prompt = decode(line).prompt()
+		}
+		return prompt == ""
+	})
+	return prompt, err
+}
+
+// scanner is given rows newest first, so the first value of each fact stands.
+type scanner struct {
+	Facts
+	timers timers
+
+	servedModel string // as the API named it: no [1m], no provider's prefix
+	namedModel  string // as Claude Code named it
+	notedPrompt string // Claude Code's shortened copy of the last prompt
+
+	knowsDirs, knowsWorktree, knowsTokens bool
+}
+
+func (s *scanner) visit(line []byte) {
+	k := kindsOf(line)
+	if s.wants(k, line) {
+		s.note(decode(line))
+	}
+}
+
+func (s *scanner) wants(k kinds, line []byte) bool {
+	switch {
+	case k.has(kindLabel):
+		return true
+	case k.has(kindAssistant):
+		return s.LastTurn.ID == "" || k.has(kindToolUse) && bytes.Contains(line, []byte(`CronDelete"`))
+	case k.has(kindToolResult):
+		return len(line) < chunkSize/16 && bytes.Contains(line, []byte("chedule"))
+	case k.has(kindSystem):
+		return bytes.Contains(line, []byte("away_summary")) || bytes.Contains(line, []byte("scheduled_task_fire")) ||
+			bytes.Contains(line, []byte("compact_boundary")) || bytes.Contains(line, []byte(commandOutputTag))
+	case k.mayBePrompt():
+		return s.LastPrompt == "" || s.PermissionMode == "" || bytes.Contains(line, []byte(commandOutputTag))
+	}
+	return k.has(kindEnvironment) && !s.knowsDirs || k.has(kindModel) && s.namedModel == ""
+}
+
+func (s *scanner) note(r *row) {
+	s.Cwd = cmp.Or(s.Cwd, r.Cwd)
+	s.PermissionMode = cmp.Or(s.PermissionMode, r.PermissionMode)
+	s.AITitle = cmp.Or(s.AITitle, r.AITitle)
+	s.CustomTitle = cmp.Or(s.CustomTitle, r.CustomTitle)
+	s.LastPrompt = cmp.Or(s.LastPrompt, r.prompt())
+	s.notedPrompt = cmp.Or(s.notedPrompt, r.LastPrompt)
+	s.namedModel = cmp.Or(s.namedModel, r.Attachment.Identity.ModelID)
+	s.timers.note(r)
+
+	switch {
+	case r.isReply() && s.LastTurn.ID == "":
+		s.noteReply(r)
+	case r.Type == "worktree-state" && !s.knowsWorktree:
+		s.Worktree, s.knowsWorktree = r.WorktreeSession.WorktreePath, true
+	case r.Attachment.Type == "environment" && !s.knowsDirs:
+		s.AddDirs, s.knowsDirs = append(r.Attachment.Snapshot.AdditionalWorkingDirectories, s.AddDirs...), true
+	case r.Subtype == "away_summary" && s.Recap == "":
+		s.Recap = strings.TrimSuffix(r.Content, " (disable recaps in /config)")
+		s.RecapFresh = s.LastTurn.ID == "" && s.LastPrompt == ""
+	case r.Subtype == "compact_boundary" && !s.knowsTokens:
+		s.ContextTokens, s.knowsTokens = r.CompactMetadata.PostTokens, true
+	default:
+		if output, ok := strings.CutPrefix(r.entered(), commandOutputTag); ok {
+			s.noteCommandOutput(output)
+		}
+	}
+}
+
+func (s *scanner) noteReply(r *row) {
+	s.LastTurn = Turn{cmp.Or(r.UUID, r.Timestamp), r.time()}
+	if s.Model == "" {
+		// A new model comes with an effort of its own.
+		s.Model, s.Effort = r.RequestedModel, cmp.Or(s.Effort, r.Effort)
+	}
+	s.servedModel = r.Message.Model
+	if u := r.Message.Usage; !s.knowsTokens {
+		s.ContextTokens, s.knowsTokens = u.Input+u.Output+u.CacheRead+u.CacheWrite, true
+	}
+}
+
+const commandOutputTag = "<local-command-stdout>"
+
+// noteCommandOutput follows the commands whose effect has not reached any
+// other row yet.
+func (s *scanner) noteCommandOutput(output string) {
+	output = strings.NewReplacer("\x1b[1m", "", "\x1b[22m", "", "</local-command-stdout>", "").Replace(output)
+	if rest, ok := strings.CutPrefix(output, "Added "); ok && !s.knowsDirs {
+		if dir, _, ok := strings.Cut(rest, " as a working directory"); ok && filepath.IsAbs(dir) {
+			s.AddDirs = slices.Insert(s.AddDirs, 0, dir)
+		}
+	}
+	if s.LastTurn.ID != "" {
+		return
+	}
+	if rest, ok := strings.CutPrefix(output, "Set model to "); ok {
+		s.Model = cmp.Or(s.Model, modelFromLabel(rest))
+		s.Effort = cmp.Or(s.Effort, effortLevel(between(rest, " with ", " effort")))
+	}
+	if rest, ok := strings.CutPrefix(output, "Set effort level to "); ok {
+		s.Effort = cmp.Or(s.Effort, effortLevel(rest))
+	}
+}
+
+// modelFromLabel turns what /model printed into a value for --model. A label
+// such as "Haiku 5.5" gives its family's alias, which every provider knows.
+func modelFromLabel(output string) string {
+	label := cmp.Or(between(output, "`", "`"), output)
+	family, rest, _ := strings.Cut(strings.Trim(label, "`"), " ")
+	switch {
+	case strings.HasPrefix(label, "Opus in plan mode"):
+		return "opusplan"
+	case strings.Contains(output, "(default)"):
+		return "default"
+	case rest == "" || rest[0] < '0' || rest[0] > '9':
+		return family // A custom model is printed as its id.
+	case strings.Contains(rest, "1M context"):
+		return strings.ToLower(family) + "[1m]"
+	}
+	return strings.ToLower(family)
+}
+
+func effortLevel(text string) string {
+	text = strings.TrimLeft(text, "`")
+	for _, level := range [...]string{"low", "medium", "high", "xhigh", "max"} {
+		if strings.HasPrefix(text, level) {
+			return level
+		}
+	}
+	return ""
+}
+
+func (s *scanner) facts() Facts {
+	f := s.Facts
+	if f.Model == "" && strings.Contains(s.namedModel, s.servedModel) {
+		f.Model = s.namedModel
+	}
+	f.Model = cmp.Or(f.Model, s.servedModel)
+	if f.LastPrompt == "" && Typed(s.notedPrompt) && !strings.HasPrefix(s.notedPrompt, "!") {
+		f.LastPrompt = s.notedPrompt
+	}
+	f.Timers = s.timers.pending
+	return f
+}
