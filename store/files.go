@@ -150,10 +150,12 @@ func listNames(dir string) ([]string, error) {
 
 // removeUnfinished deletes the temporary files, all named with a leading dot,
 // that killed writers left in dir. No one may be writing there.
-func removeUnfinished(dir string) {
+func removeUnfinished(dir string) { removePrefixed(dir, ".") }
+
+func removePrefixed(dir, prefix string) {
 	names, _ := listNames(dir)
 	for _, name := range names {
-		if strings.HasPrefix(name, ".") {
+		if strings.HasPrefix(name, prefix) {
 			_ = os.Remove(filepath.Join(dir, name))
 		}
 	}
@@ -161,11 +163,15 @@ func removeUnfinished(dir string) {
 
 // setAside moves a damaged file or folder to where Problems finds it.
 func (s *Store) setAside(path, label string) (string, error) {
+	return s.putAside(path, label, os.Rename)
+}
+
+func (s *Store) putAside(path, label string, put func(from, to string) error) (string, error) {
 	if err := os.MkdirAll(s.path(damagedDir), dirMode); err != nil {
 		return "", err
 	}
 	aside := s.path(damagedDir, label+"."+randomHex(4))
-	return aside, os.Rename(path, aside)
+	return aside, put(path, aside)
 }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }

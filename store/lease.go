@@ -28,6 +28,9 @@ func (s *Store) Acquire(id ID) (*Lease, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := awaitFree(f.path(lockName)); err != nil {
+		return nil, err
+	}
 	if _, err := f.load(); isProblem(err, Damaged) {
 		f.tidy()
 	}
@@ -96,9 +99,9 @@ func (l *Lease) Save(r Record) error {
 	return l.write(func() error {
 		old, err := l.load()
 		if isProblem(err, Damaged) {
-			if err = r.validate(l.id); err == nil {
-				_, err = l.store.setAside(l.path(recordName), string(l.id))
-			}
+			// It stays in place too, or a failed save would leave a folder
+			// that Close takes for unused.
+			_, err = l.store.putAside(l.path(recordName), string(l.id), linkOrCopy)
 		}
 		if ignoreMissing(err) != nil {
 			return err
@@ -159,19 +162,31 @@ func (l *Lease) Close() error {
 	if l.file == nil {
 		return nil
 	}
-	closeErr := l.file.Close()
+	err := l.file.Close()
 	l.file = nil
-	unlock, err := lockDir(l.dir)
+	if l.hasRecord() {
+		l.announce()
+		return err
+	}
+	return errors.Join(err, l.removeIfUnused())
+}
+
+func (f folder) hasRecord() bool {
+	_, err := os.Lstat(f.path(recordName))
+	return !isMissing(err)
+}
+
+func (f folder) removeIfUnused() error {
+	_ = awaitFree(f.path(lockName)) // What counts is the answer under the lock.
+	unlock, err := lockDir(f.dir)
 	if err != nil {
-		return errors.Join(closeErr, ignoreMissing(err))
+		return ignoreMissing(err)
 	}
 	defer unlock()
-	if _, err := os.Lstat(l.path(recordName)); !isMissing(err) {
-		l.announce()
-	} else if awaitFree(l.path(lockName)) == nil {
-		return errors.Join(closeErr, l.remove())
+	if f.hasRecord() || isHeld(f.path(lockName)) {
+		return nil
 	}
-	return closeErr
+	return f.remove()
 }
 
 // write runs change under the folder's lock, if the lease still stands.

@@ -86,11 +86,10 @@ func hold(path string) (*os.File, error) {
 			return f, nil
 		}
 		if errors.Is(err, unix.EWOULDBLOCK) {
-			if time.Since(start) > probePatience {
-				err = ErrHeld
-			} else if err = awaitFree(path); err == nil {
+			if !isHeld(path) && time.Since(start) < probePatience {
 				continue // Only a probe was in the way.
 			}
+			err = ErrHeld
 		}
 		f.Close()
 		return nil, err
@@ -119,7 +118,8 @@ func isHeld(path string) bool {
 	return held || err != nil
 }
 
-// awaitFree gives ErrHeld if the lock on path is held and stays so.
+// awaitFree gives ErrHeld if the lock on path is held and stays so. It is called
+// before lockDir, so that the wait does not hold up the holder's writes.
 func awaitFree(path string) error {
 	for start := time.Now(); ; time.Sleep(time.Millisecond) {
 		held, done, err := probe(path)

@@ -53,6 +53,7 @@ func (s *Store) EditPrefs(edit func(*Prefs)) error {
 	if err != nil {
 		return err
 	}
+	removePrefixed(s.dir, "."+prefsName)
 	edit(&prefs)
 	defer s.announce(Change{Prefs: true})
 	return writeJSON(s.path(prefsName), prefsFile{Format, prefs})

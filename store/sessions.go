@@ -160,13 +160,16 @@ func (s *Store) Edit(id ID, edit func(*Record)) error {
 	if err != nil {
 		return err
 	}
+	if err := awaitFree(f.path(lockName)); err != nil {
+		return err
+	}
 	unlock, err := lockDir(f.dir)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := awaitFree(f.path(lockName)); err != nil {
-		return err
+	if isHeld(f.path(lockName)) {
+		return ErrHeld
 	}
 	old, err := f.load()
 	if err != nil {
