@@ -1,0 +1,172 @@
+// Package state works out what a session is doing from three sources: the
+// reports in its output, Claude Code's registry, and hooks. Each misses
+// something, so where they disagree the busier one wins, and where none speaks
+// the state is unknown.
+//
+// A Tracker reads no clock or file: its owner passes both in.
+package state
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+)
+
+// Activity is what a session is doing. A greater one is busier.
+type Activity int
+
+// The activities.
+const (
+	silent Activity = iota // a source has nothing to say
+	Idle
+	Unknown
+	Working
+	Blocked
+)
+
+// PromptGrace is how long a submitted prompt counts as work by itself. No hook
+// fires when a turn is interrupted, so after that the other sources decide.
+const PromptGrace = 2 * time.Second
+
+// Tracker holds the latest word of each source. It can be sent as JSON.
+type Tracker struct {
+	Root    Report   `json:"root,omitzero"`
+	Reports []Report `json:"reports,omitempty"` // of tasks that run
+
+	Registry Entry `json:"registry,omitzero"`
+
+	LastHook   hooks.Name    `json:"last_hook,omitzero"`
+	PromptedAt time.Time     `json:"prompted_at,omitzero"` // zero once that turn has ended
+	StoppedAt  time.Time     `json:"stopped_at,omitzero"`
+	Tasks      []hooks.Task  `json:"tasks,omitempty"` // as of StoppedAt
+	Timers     []hooks.Timer `json:"timers,omitempty"`
+	Tool       string        `json:"tool,omitzero"` // the last that asked for permission
+}
+
+// Hook takes an event of the session's own process.
+func (t *Tracker) Hook(e hooks.Event, now time.Time) {
+	t.LastHook = e.Name
+	switch e.Name {
+	case hooks.PromptSubmit:
+		if command, _ := e.Command(); command == "" {
+			t.PromptedAt = now
+		}
+	case hooks.Stop:
+		t.PromptedAt, t.StoppedAt, t.Tool = time.Time{}, now, ""
+		t.Tasks, t.Timers = e.Tasks, e.Timers
+	case hooks.StopFailure:
+		t.PromptedAt = time.Time{}
+	case hooks.Permission:
+		t.Tool = e.Tool
+	case hooks.TimerSet:
+		t.ExpectTimer()
+	}
+}
+
+// ExpectTimer notes a timer that no Stop has listed yet.
+func (t *Tracker) ExpectTimer() {
+	if len(t.Timers) == 0 {
+		t.Timers = []hooks.Timer{{}}
+	}
+}
+
+// FromTimer reports whether a prompt is that of one of the session's timers,
+// which a hook cannot otherwise tell from one that was typed.
+func (t *Tracker) FromTimer(prompt string) bool {
+	start := func(text string) string { return text[:min(len(text), 500)] }
+	return slices.ContainsFunc(t.Timers, func(timer hooks.Timer) bool { return start(timer.Prompt) == start(prompt) })
+}
+
+// Verdict is the merged state of a session.
+type Verdict struct {
+	Activity   Activity
+	Asking     string // what a blocked session waits for, in Claude Code's words
+	Background bool
+	Scheduled  bool
+	Remote     bool
+}
+
+// Verdict merges the sources.
+func (t *Tracker) Verdict(now time.Time) Verdict {
+	v := Verdict{Background: t.background(), Scheduled: len(t.Timers) > 0, Remote: t.Registry.Bridge != ""}
+	registry, root := t.Registry.activity(), t.Root.activity()
+	if root == Working && registry == Idle && v.Background {
+		root = Idle // it stays "working" for as long as a shell runs
+	}
+	v.Activity = max(registry, root)
+	if t.prompted(now) {
+		v.Activity = max(v.Activity, Working)
+	}
+	for _, r := range append(slices.Clip(t.Reports), t.Root) {
+		if r.activity() == Blocked {
+			v.Activity, v.Asking = Blocked, r.Message
+		}
+	}
+	switch v.Activity {
+	case silent:
+		v.Activity = Unknown
+	case Blocked:
+		v.Asking = cmp.Or(v.Asking, t.Tool, t.Registry.WaitingFor)
+	}
+	return v
+}
+
+// DuringCommand is the Verdict while Claude Code waits for the hook of one of
+// parkmux's own commands. That wait looks like work, but is the only turn then.
+func (t *Tracker) DuringCommand(now time.Time) Verdict {
+	v := t.Verdict(now)
+	if v.Activity == Working && !t.prompted(now) {
+		v.Activity = Idle
+	}
+	return v
+}
+
+func (t *Tracker) prompted(now time.Time) bool {
+	if t.PromptedAt.IsZero() {
+		return false
+	}
+	return now.Sub(t.PromptedAt) < PromptGrace || max(t.Registry.activity(), t.Root.activity()) == silent
+}
+
+// SetRegistry takes the session's entry.
+func (t *Tracker) SetRegistry(e Entry) {
+	wasActive := t.Registry.activity() > Unknown
+	t.Registry = e
+	if e.activity() != Idle {
+		return
+	}
+	t.Tool = ""
+	if wasActive && !e.Since().Before(t.PromptedAt.Truncate(time.Millisecond)) {
+		t.PromptedAt = time.Time{}
+	}
+	// The user can end a task with no hook firing. The registry is "idle" only
+	// when no shell or subagent runs, but it does not cover the other kinds.
+	if e.Status == "idle" && e.Since().After(t.StoppedAt) {
+		t.Tasks = slices.DeleteFunc(t.Tasks, func(task hooks.Task) bool {
+			return task.Type == "shell" || task.Type == "subagent"
+		})
+	}
+}
+
+func (t *Tracker) background() bool {
+	return t.Registry.Status == "shell" || len(t.Reports) > 0 || slices.ContainsFunc(t.Tasks, isUserWork)
+}
+
+// isUserWork leaves out Claude Code's own housekeeping, whose end is never reported.
+func isUserWork(task hooks.Task) bool {
+	return task.Type != "dream" && task.Type != "auto-mode scan"
+}
+
+// Evidence is the last word of each source, in Claude Code's own terms.
+type Evidence struct {
+	Output   string `json:"output,omitzero"`
+	Registry string `json:"registry,omitzero"`
+	Hook     string `json:"hook,omitzero"`
+}
+
+// Evidence returns what the Verdict rests on.
+func (t *Tracker) Evidence() Evidence {
+	return Evidence{t.Root.State, t.Registry.Status, string(t.LastHook)}
+}

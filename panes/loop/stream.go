@@ -1,0 +1,120 @@
+package loop
+
+import "golang.org/x/sys/unix"
+
+const (
+	// readBudget is the most that one stream reads in a turn, which bounds how
+	// long a flood can delay a key.
+	readBudget = 32 << 10
+	// A read shorter than this has emptied the descriptor, so asking again
+	// would only cost a system call.
+	shortRead = 512
+)
+
+// Handler receives what happens on a Stream.
+type Handler struct {
+	Data    func(p []byte) // p is only valid during the call
+	End     func()         // the other side has gone; the stream has stopped
+	Drained func()         // optional: writes that had to wait are all out
+}
+
+// Stream reads a non-blocking descriptor and writes to it without ever waiting.
+// It does not own the descriptor.
+type Stream struct {
+	loop    *Loop
+	fd      int
+	handler Handler
+	watch   *Watch // nil once stopped
+	queued  []byte
+}
+
+// Stream starts reading fd.
+func (l *Loop) Stream(fd int, h Handler) (*Stream, error) {
+	s := &Stream{loop: l, fd: fd, handler: h}
+	watch, err := l.Watch(fd, s.ready)
+	if err != nil {
+		return nil, err
+	}
+	s.watch = watch
+	return s, nil
+}
+
+func (s *Stream) ready(readable, writable bool) {
+	if writable && len(s.queued) > 0 {
+		s.queued = s.queued[s.write(s.queued):]
+		if len(s.queued) == 0 {
+			s.queued = nil
+			s.watch.wantWrite(false)
+			if s.handler.Drained != nil {
+				s.handler.Drained()
+			}
+		}
+	}
+	if readable {
+		s.Read()
+	}
+}
+
+// Read hands on what is waiting, up to a budget, and reports whether there was any.
+func (s *Stream) Read() bool {
+	if s.watch == nil {
+		return false
+	}
+	buffer, filled, ended := s.loop.buffer, 0, false
+	for filled < len(buffer) {
+		n, err := read(s.fd, buffer[filled:])
+		if err == unix.EAGAIN || err == unix.EINTR {
+			break
+		}
+		if ended = err != nil || n == 0; ended {
+			break
+		}
+		if filled += n; n < shortRead {
+			break
+		}
+	}
+	if filled > 0 {
+		s.handler.Data(buffer[:filled])
+	}
+	if ended && s.watch != nil {
+		s.Stop()
+		s.handler.End()
+	}
+	return filled > 0
+}
+
+// Write sends p, or keeps what does not fit for later.
+func (s *Stream) Write(p []byte) {
+	if s.watch == nil || len(p) == 0 {
+		return
+	}
+	if len(s.queued) == 0 {
+		p = p[s.write(p):]
+	}
+	if len(p) > 0 {
+		s.queued = append(s.queued, p...)
+		s.watch.wantWrite(true)
+	}
+}
+
+// write returns how much of p is dealt with. Bytes that can never be delivered
+// count, as reading reports the end.
+func (s *Stream) write(p []byte) int {
+	n, err := write(s.fd, p)
+	switch err {
+	case nil:
+		return n
+	case unix.EAGAIN, unix.EINTR:
+		return 0
+	}
+	return len(p)
+}
+
+// Queued returns the bytes that are still waiting to be written.
+func (s *Stream) Queued() []byte { return s.queued }
+
+// Stop ends reading and writing.
+func (s *Stream) Stop() {
+	s.watch.Stop()
+	s.watch = nil
+}
