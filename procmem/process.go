@@ -64,7 +64,7 @@ func (p Process) Signal(sig syscall.Signal) error {
 	if err != nil {
 		return err
 	}
-	defer handle.Release()
+	defer func() { _ = handle.Release() }()
 	if _, err := p.stat(); err != nil {
 		return err
 	}

@@ -63,7 +63,10 @@ func Stop(root Process, spare Spare, grace time.Duration) error {
 		_ = terminate(p) // kill finds out who cannot be signalled.
 	}
 	allExit(leftoverGrace, slices.Collect(maps.Keys(s.doomed))...)
-	allExit(killPatience, s.kill()...)
+	// A fork that was under way during one round is caught by the next.
+	for killed := s.kill(); len(killed) > 0 && allExit(killPatience, killed...); {
+		killed = s.kill()
+	}
 	if s.survey(); len(s.doomed) > 0 {
 		return &LeftoverError{slices.Collect(maps.Keys(s.doomed))}
 	}
