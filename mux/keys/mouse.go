@@ -1,5 +1,11 @@
 package keys
 
+import (
+	"strconv"
+
+	"github.com/parkmux/parkmux/panes/vt"
+)
+
 // Button is a mouse button.
 type Button uint8
 
@@ -76,4 +82,68 @@ func x10Mouse(code, column, row byte) Token {
 		return int(b) - x10Offset
 	}
 	return mouseToken(int(code-x10Offset), coordinate(column), coordinate(row), false)
+}
+
+// Encode appends what a program with these modes expects for m, which is nothing
+// if it did not ask for such events. X and Y must already be the pane's own.
+// Under alternate scroll, a step of the wheel is one arrow key.
+func (m Mouse) Encode(buf []byte, modes vt.Modes) []byte {
+	if modes.Mouse < m.needs() {
+		scrolls := modes.Mouse == vt.MouseOff && modes.AltScreen && modes.AltScroll
+		if !scrolls || m.Action != WheelUp && m.Action != WheelDown {
+			return buf
+		}
+		introducer := byte('[')
+		if modes.AppCursor {
+			introducer = 'O'
+		}
+		return append(buf, esc, introducer, 'A'+byte(m.Action-WheelUp))
+	}
+	if modes.Mouse == vt.MouseX10 {
+		m.Mods = 0
+	}
+	column, row := max(m.X, 0)+1, max(m.Y, 0)+1
+	if !modes.MouseSGR {
+		if m.Action == Release {
+			m.Button = NoButton
+		}
+		return append(buf, esc, '[', 'M',
+			byte(m.code()+x10Offset), byte(min(column, x10Max)+x10Offset), byte(min(row, x10Max)+x10Offset))
+	}
+	buf = strconv.AppendInt(append(buf, "\x1b[<"...), int64(m.code()), 10)
+	buf = strconv.AppendInt(append(buf, ';'), int64(column), 10)
+	buf = strconv.AppendInt(append(buf, ';'), int64(row), 10)
+	if m.Action == Release {
+		return append(buf, 'm')
+	}
+	return append(buf, 'M')
+}
+
+// needs returns the least mode that reports m.
+func (m Mouse) needs() vt.MouseMode {
+	switch {
+	case m.Action == Press:
+		return vt.MouseX10
+	case m.Action != Move:
+		return vt.MouseClicks
+	case m.Button != NoButton:
+		return vt.MouseDrag
+	}
+	return vt.MouseMotion
+}
+
+func (m Mouse) code() int {
+	code := int(m.Mods&mouseMods) << modsShift
+	if m.Action == Move {
+		code |= motionBit
+	}
+	switch {
+	case m.Action >= WheelUp:
+		return code | wheelBit | int(m.Action-WheelUp)
+	case m.Button >= BackButton:
+		return code | extraBit | int(m.Button-BackButton)
+	case m.Button == NoButton:
+		return code | buttonBits
+	}
+	return code | int(m.Button-LeftButton)
 }
