@@ -77,7 +77,7 @@ func ReadRecap(home, id string) (Recap, error) {
 	}
 	var recap Recap
 	err := read(filepath.Join(home, ".cache", "cc-recap", id+".json"), &recap)
-	return recap, err
+	return Recap{strings.TrimSpace(recap.Goal), strings.TrimSpace(recap.Now), strings.TrimSpace(recap.Next)}, err
 }
 
 // Parked is a session in cc-mod-park's list.

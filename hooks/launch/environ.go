@@ -137,7 +137,7 @@ func publicURL(text string) string {
 		return ""
 	}
 	u, err := url.Parse(text)
-	if err != nil || u.Host == "" || strings.Contains(u.Path, "@") {
+	if err != nil || u.Host == "" || u.User == nil && strings.Contains(text, "@") {
 		// There is no telling which part is the password.
 		return fmt.Sprintf("#%.4x", sha256.Sum256([]byte(text)))
 	}

@@ -78,7 +78,7 @@ func eachMessage(path string, limit int64, visit func(Message) bool) error {
 	}
 	defer f.Close()
 	return f.backward(limit, func(line []byte, _ int64) bool {
-		if k := kindsOf(line); k.mayBePrompt() || k.has(kindAssistant) && k.has(kindText|kindToolUse) {
+		if k := kindsOf(line); k.mayBePrompt() || k == kindSystem || k.has(kindAssistant) && k.has(kindText|kindToolUse) {
 			for _, m := range slices.Backward(decode(line).messages()) {
 				if !visit(m) {
 					return false

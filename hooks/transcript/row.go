@@ -25,8 +25,8 @@ const (
 
 func (k kinds) has(other kinds) bool { return k&other != 0 }
 
-// kindsOf tells which rows are worth decoding, some fifty times faster than
-// decoding them. Quotes inside a string are escaped, so text cannot fool it.
+// kindsOf tells which rows are worth decoding, far faster than decoding
+// them. Quotes inside a string are escaped, so text cannot fool it.
 func kindsOf(line []byte) kinds {
 	var found kinds
 	for {

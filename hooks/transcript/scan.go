@@ -97,6 +97,8 @@ type scanner struct {
 	notedPrompt string // Claude Code's shortened copy of the last prompt
 
 	knowsDirs, knowsWorktree, knowsTokens bool
+	// wantsModelCommand is set between the output of a /model and the command itself.
+	wantsModelCommand bool
 }
 
 func (s *scanner) visit(line []byte) {
@@ -108,7 +110,7 @@ func (s *scanner) visit(line []byte) {
 
 func (s *scanner) wants(k kinds, line []byte) bool {
 	switch {
-	case k.has(kindLabel):
+	case k.has(kindLabel), s.wantsModelCommand:
 		return true
 	case k.has(kindAssistant):
 		return s.LastTurn.ID == "" || k.has(kindToolUse) && bytes.Contains(line, []byte(`CronDelete"`))
@@ -146,8 +148,15 @@ func (s *scanner) note(r *row) {
 	case r.Subtype == "compact_boundary" && !s.knowsTokens:
 		s.ContextTokens, s.knowsTokens = r.CompactMetadata.PostTokens, true
 	default:
-		if output, ok := strings.CutPrefix(r.entered(), commandOutputTag); ok {
+		text := r.entered()
+		if output, ok := strings.CutPrefix(text, commandOutputTag); ok {
 			s.noteCommandOutput(output)
+		} else if s.wantsModelCommand && text != "" {
+			// The argument is exact, where the output names only a family.
+			if words := strings.Fields(commandLine(text)); len(words) == 2 && words[0] == "/model" {
+				s.Model = words[1]
+			}
+			s.wantsModelCommand = false
 		}
 	}
 }
@@ -178,8 +187,8 @@ func (s *scanner) noteCommandOutput(output string) {
 	if s.LastTurn.ID != "" {
 		return
 	}
-	if rest, ok := strings.CutPrefix(output, "Set model to "); ok {
-		s.Model = cmp.Or(s.Model, modelFromLabel(rest))
+	if rest, ok := strings.CutPrefix(output, "Set model to "); ok && s.Model == "" {
+		s.Model, s.wantsModelCommand = modelFromLabel(rest), true
 		s.Effort = cmp.Or(s.Effort, effortLevel(between(rest, " with ", " effort")))
 	}
 	if rest, ok := strings.CutPrefix(output, "Set effort level to "); ok {

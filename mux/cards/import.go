@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks/foreign"
@@ -119,7 +120,7 @@ func importedRecord(id store.ID, entry foreign.Parked, home string) store.Record
 		}
 	}
 	facts, _ := transcript.Scan(r.Transcript) // The entry alone is enough to list it.
-	r.Model, r.Effort = cmp.Or(entry.Model, facts.Model), cmp.Or(entry.Effort, facts.Effort)
+	r.Model, r.Effort = cmp.Or(line(entry.Model), facts.Model), cmp.Or(strings.ToLower(line(entry.Effort)), facts.Effort)
 	r.PermissionMode, r.AddDirs = facts.PermissionMode, facts.AddDirs
 	r.LastPrompt, r.LastTurn, r.ContextTokens = facts.LastPrompt, facts.LastTurn.At, facts.ContextTokens
 	return r
