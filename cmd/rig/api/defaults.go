@@ -32,14 +32,15 @@ func defaultReply(r Request) Reply {
 		_ = json.Unmarshal(r.Schema, &s) // A schema of another shape gets an empty object.
 		return Structured(s.sampleFields())
 	case r.Kind == Turn:
-		if reply, ok := keywordReply(r.Prompt); ok {
+		if reply, ok := KeywordReply(r.Prompt); ok {
 			return reply
 		}
 	}
 	return Say("You said: " + r.Prompt)
 }
 
-func keywordReply(prompt string) (Reply, bool) {
+// KeywordReply returns the reply to a prompt that is among the Keywords.
+func KeywordReply(prompt string) (Reply, bool) {
 	keyword, argument, _ := strings.Cut(prompt, ": ")
 	switch keyword {
 	case "run":

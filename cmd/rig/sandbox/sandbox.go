@@ -4,7 +4,6 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -82,7 +81,9 @@ func (s *Sandbox) furnish(claude, apiURL string) (err error) {
 		s.Link("claude", claude),
 		s.Link("git", git),
 		s.WriteFile(".gitconfig", "[user]\n\tname = Sandbox\n\temail = sandbox@example.invalid\n"),
-		s.WriteFile(claudeState, `{"hasCompletedOnboarding":true,"theme":"dark","projects":{}}`),
+		s.WriteFile(claudeState, `{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,"theme":"dark","projects":{}}`),
+		// Claude Code's default, auto, needs a check that only the real API makes.
+		s.WriteFile(ClaudeSettings, `{"permissions":{"defaultMode":"default"}}`),
 	)
 	if err != nil {
 		return err
@@ -161,35 +162,6 @@ func (s *Sandbox) Repo(name string) (string, error) {
 		}
 	}
 	return dir, s.Trust(dir)
-}
-
-// Trust accepts Claude Code's trust dialog for dir. Do it before Claude Code
-// starts, as that rewrites the same file.
-func (s *Sandbox) Trust(dir string) error {
-	return s.editClaudeState(func(state map[string]any) {
-		state["projects"].(map[string]any)[dir] = map[string]bool{"hasTrustDialogAccepted": true}
-	})
-}
-
-// SetTheme chooses Claude Code's theme, such as "light" or "dark".
-func (s *Sandbox) SetTheme(theme string) error {
-	return s.editClaudeState(func(state map[string]any) { state["theme"] = theme })
-}
-
-func (s *Sandbox) editClaudeState(edit func(state map[string]any)) error {
-	data, err := os.ReadFile(s.Path(claudeState))
-	if err != nil {
-		return err
-	}
-	var state map[string]any
-	if err := json.Unmarshal(data, &state); err != nil {
-		return err
-	}
-	edit(state)
-	if data, err = json.Marshal(state); err != nil {
-		return err
-	}
-	return s.WriteFile(claudeState, string(data))
 }
 
 // Close ends every process in the sandbox and deletes it.

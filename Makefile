@@ -1,0 +1,76 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+# The tests run programs that Go's test cache cannot see change.
+TEST = go test -count=1 -timeout 30m
+
+GOLANGCI_LINT_VERSION = 2.12.2
+GOLANGCI_LINT = .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+PEERS = .tools/tmux/bin/tmux .tools/zellij/bin/zellij
+MICROMAMBA := $(shell command -v micromamba)
+CONDA_INSTALL = micromamba create --quiet --yes --override-channels -c conda-forge -p '$(CURDIR)/$(patsubst %/bin,%,$(@D))'
+
+.PHONY: build run test test-peers lint demo bench screenshot docs dist clean
+
+build:
+	$(BUILD) -o bin/parkmux ./cmd/parkmux
+
+# Runs your claude, or the pinned one if you have none. ARGS go to parkmux.
+run: build
+	@if [ -z "$$PARKMUX_CLAUDE" ] && ! command -v claude >/dev/null; then \
+		PARKMUX_CLAUDE=$$(go run ./cmd/rig claude) || exit; export PARKMUX_CLAUDE; \
+	fi; exec bin/parkmux $(ARGS)
+
+# Needs only Go, npm and git. Try ARGS=-race.
+test:
+	$(TEST) $(ARGS) ./...
+
+# The packages with tests that need tmux, zellij, vim or less.
+test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij)
+	PATH="$$PATH:$(CURDIR)/.tools/zellij/bin" $(TEST) -tags peers $(ARGS) \
+		$$(go list -tags peers -f '{{.Dir}}' ./... | while read -r dir; do \
+			grep -qs '^//go:build.*peers' "$$dir"/*_test.go && echo ".$${dir#"$$PWD"}"; done)
+
+lint: $(if $(MICROMAMBA),$(GOLANGCI_LINT))
+	$(if $(MICROMAMBA),$(GOLANGCI_LINT),golangci-lint) run --build-tags peers ./...
+	go vet -tags peers ./...
+	GOOS=darwin GOARCH=arm64 go vet -tags peers ./...
+
+demo:
+	go run ./cmd/rig demo
+
+# Try ARGS='-only flood -runs 3'.
+bench: build $(if $(MICROMAMBA),$(PEERS))
+	$(BUILD) -o bin/parkmux-bench ./cmd/parkmux-bench
+	bin/parkmux-bench -parkmux bin/parkmux $(ARGS)
+
+screenshot:
+	go run ./cmd/rig screenshot docs/screenshot.png
+
+docs:
+	go generate ./...
+
+dist: build
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=parkmux-$(VERSION)-$$platform; \
+		mkdir -p dist/$$name/completions; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/parkmux ./cmd/parkmux; \
+		cp LICENSE README.md docs/parkmux.1 dist/$$name; \
+		bin/parkmux completion bash >dist/$$name/completions/parkmux.bash; \
+		bin/parkmux completion zsh >dist/$$name/completions/_parkmux; \
+		bin/parkmux completion fish >dist/$$name/completions/parkmux.fish; \
+		tar -czf dist/$$name.tar.gz -C dist $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz >checksums.txt
+
+clean:
+	rm -rf bin dist .tools
+
+$(PEERS):
+	$(CONDA_INSTALL) $(@F)
+
+$(GOLANGCI_LINT):
+	$(CONDA_INSTALL) golangci-lint=$(GOLANGCI_LINT_VERSION)

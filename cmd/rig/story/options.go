@@ -1,0 +1,104 @@
+package story
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/parkmux/parkmux/cmd/rig/build"
+	"github.com/parkmux/parkmux/cmd/rig/pinned"
+	"github.com/parkmux/parkmux/cmd/rig/sandbox"
+)
+
+// Option changes a world as it is made.
+type Option func(*World) error
+
+// Claude chooses the release of Claude Code. The default is pinned.Current.
+func Claude(version pinned.Version) Option {
+	return func(w *World) error {
+		program, err := pinned.Claude(version)
+		if err != nil {
+			return err
+		}
+		return w.Box.Link("claude", program)
+	}
+}
+
+// Renderer is one of Claude Code's two ways to draw.
+type Renderer string
+
+const (
+	// Fullscreen, the default, uses the alternate screen and the mouse.
+	Fullscreen Renderer = "fullscreen"
+	// Classic scrolls the main screen.
+	Classic Renderer = "classic"
+)
+
+// Using chooses the renderer.
+func Using(renderer Renderer) Option {
+	if renderer == Classic {
+		return Env("CLAUDE_CODE_NO_FLICKER", "0")
+	}
+	return Env("CLAUDE_CODE_NO_FLICKER", "1")
+}
+
+// Size sets the size of new windows. The default is 120×40.
+func Size(cols, rows int) Option {
+	return func(w *World) error {
+		w.terminal.Cols, w.terminal.Rows = cols, rows
+		return nil
+	}
+}
+
+// Light gives windows, and Claude Code's theme, a light background.
+func Light() Option {
+	return func(w *World) error {
+		w.terminal.Light = true
+		return w.Box.SetTheme("light")
+	}
+}
+
+// Language sets the locale from a tag such as "zh-TW".
+func Language(tag string) Option {
+	return Env("LANG", strings.ReplaceAll(tag, "-", "_")+".UTF-8")
+}
+
+// Env sets a variable for every process.
+func Env(name, value string) Option {
+	return func(w *World) error {
+		w.Box.Setenv(name, value)
+		return nil
+	}
+}
+
+// Config writes parkmux's config.toml.
+func Config(toml string) Option {
+	return func(w *World) error { return w.Box.WriteFile(sandbox.ParkmuxConfig, toml) }
+}
+
+// Settings merges a JSON object into Claude Code's settings.json, which
+// otherwise only chooses the manual permission mode.
+func Settings(json string) Option {
+	return func(w *World) error { return w.Box.AddSettings(json) }
+}
+
+// Hog describes a real stdio MCP server that holds memory. Its process is
+// named hog, and its one tool is mcp__<name>__held.
+type Hog struct {
+	MB int
+	// GrowMB is added every second, up to a gibibyte in all.
+	GrowMB int
+	// Stubborn ignores SIGTERM and the end of its input.
+	Stubborn bool
+}
+
+// MCP makes every session start the server.
+func MCP(name string, hog Hog) Option {
+	return func(w *World) error {
+		program, err := build.Hog()
+		if err != nil {
+			return err
+		}
+		return w.Box.AddMCPServer(name, program,
+			"-mb="+strconv.Itoa(hog.MB), "-grow="+strconv.Itoa(hog.GrowMB), "-stubborn="+strconv.FormatBool(hog.Stubborn))
+	}
+}
