@@ -115,8 +115,10 @@ func (f *Frame) flushRow(y int) {
 	}
 }
 
+// equals is ==, which the compiler would turn into a call.
 func (c *cell) equals(other *cell) bool {
-	return c.glyph == other.glyph && c.link == other.link && c.style == other.style
+	a, b := &c.style, &other.style
+	return c.glyph == other.glyph && c.link == other.link && a.Fg == b.Fg && a.Bg == b.Bg && a.Attrs == b.Attrs && a.UnderlineColor == b.UnderlineColor
 }
 
 // reach moves the cursor to column x of row y, over a short gap by writing it again.

@@ -72,27 +72,29 @@ func (f *Frame) drawLine(dst []cell, line vt.Line, skip int, dim bool) {
 	src := line.Cells()
 	src = src[min(skip, len(src)):min(skip+len(dst), len(src))]
 	var pen vt.Cell
-	var next cell
+	var style vt.Style
+	var link textID
 	for x, c := range src {
 		if x == 0 || !c.SamePen(pen) {
-			if pen, next = c, (cell{style: c.Style()}); dim {
-				next.style.Attrs = next.style.Attrs&^vt.Bold | vt.Dim
+			if pen, style, link = c, c.Style(), 0; dim {
+				style.Attrs = style.Attrs&^vt.Bold | vt.Dim
 			}
 			if uri := line.Link(c); uri != "" {
-				next.link = f.texts.id(uri)
+				link = f.texts.id(uri)
 			}
 		}
+		out := &dst[x]
+		out.link, out.style = link, style
 		r, single := c.Rune()
 		switch width := c.Width(); {
 		case single:
-			next.glyph = glyph(r) | glyph(width-1)*wide
+			out.glyph = glyph(r) | glyph(width-1)*wide
 		case width == 0:
-			next.glyph = tail
+			out.glyph = tail
 		default:
 			f.scratch = line.AppendCell(f.scratch[:0], c)
-			next.glyph = cluster | glyph(f.texts.idOfBytes(f.scratch)) | glyph(width-1)*wide
+			out.glyph = cluster | glyph(f.texts.idOfBytes(f.scratch)) | glyph(width-1)*wide
 		}
-		dst[x] = next
 	}
 	fill(dst[len(src):], blank)
 	if dst[0].glyph == tail {

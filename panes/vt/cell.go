@@ -80,13 +80,14 @@ func (c Cell) erased() Cell { return Cell{' ', c.b & (colorMask << bgShift)} }
 type row struct {
 	cells    []Cell // as far as was written; the rest is blank
 	clusters []byte // each is a length byte and UTF-8; some may be out of use
+	inUse    int    // the length of clusters when the unused were last dropped
 	wrapped  bool   // the line goes on in the next row
 	drawnAt  int    // 1 + the y at which TakeChanged saw it; 0 once it changes
 }
 
 func (r *row) clear() {
 	r.cells, r.clusters = r.cells[:0], r.clusters[:0]
-	r.wrapped, r.drawnAt = false, 0
+	r.inUse, r.wrapped, r.drawnAt = 0, false, 0
 }
 
 // reserve makes room for n cells.
@@ -153,7 +154,7 @@ func (r *row) cluster(c Cell) []byte {
 
 // addCluster stores text and returns the glyph that refers to it.
 func (r *row) addCluster(text []byte) uint64 {
-	if len(r.clusters) > 2*(maxCluster+1)*(len(r.cells)+8) {
+	if len(r.clusters) > 2*(r.inUse+len(r.cells)+maxCluster) {
 		r.dropUnusedClusters()
 	}
 	at := len(r.clusters)
@@ -173,6 +174,7 @@ func (r *row) dropUnusedClusters() {
 		}
 	}
 	r.clusters = slices.Delete(r.clusters, 0, end)
+	r.inUse = len(r.clusters)
 }
 
 // appendText appends the text of cells, which belong to r.

@@ -97,8 +97,7 @@ func (c *codec) packedRow(p *packedRow, cols int, links *linkTable) {
 		return
 	}
 	n := p.read(c.data)
-	fits := p.columns <= cols || p.columns == 2 && len(p.runs) > 0 && run(p.runs).width() == 2
-	if c.check(n > 0 && fits && p.valid(links)) {
+	if c.check(n > 0 && p.columns <= max(cols, 2) && p.valid(links)) {
 		c.data = c.data[n:]
 	} else {
 		*p = packedRow{}

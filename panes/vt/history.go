@@ -13,7 +13,7 @@ type history struct {
 	chunks     [][]byte // none is empty
 	firstChunk uint32   // the number of chunks[0]
 	bytes      int      // the capacity of all chunks
-	spare      []byte   // an old chunk, kept so that a flood allocates nothing
+	spares     [][]byte // old chunks, kept so that a flood allocates nothing
 	index      []place  // from first on
 	first      int
 	limit      int // rows
@@ -28,6 +28,7 @@ const (
 	offsetBits = 14
 	skipBits   = 18 // enough for MaxSize clusters of maxCluster bytes
 	chunkSize  = 1 << offsetBits
+	maxSpares  = 4
 	endOfAll   = place(math.MaxUint64)
 
 	// bytesPerRow, times the limit, bounds the memory of rows that are unusually heavy.
@@ -84,8 +85,10 @@ func (h *history) push(r *row, links *linkTable) {
 func (h *history) add(p *packedRow) place {
 	size, last := maxPackedHeader+len(p.text)+len(p.runs), len(h.chunks)-1
 	if last < 0 || len(h.chunks[last])+size > chunkSize {
-		chunk := h.spare[:0]
-		if h.spare = nil; cap(chunk) < size {
+		var chunk []byte
+		if n := len(h.spares) - 1; n >= 0 && size <= chunkSize {
+			chunk, h.spares = h.spares[n][:0], h.spares[:n]
+		} else {
 			chunk = make([]byte, 0, max(size, chunkSize))
 		}
 		h.chunks, h.bytes, last = append(h.chunks, chunk), h.bytes+cap(chunk), last+1
@@ -102,8 +105,10 @@ func (h *history) add(p *packedRow) place {
 // releaseChunks drops the chunks before the oldest row.
 func (h *history) releaseChunks() {
 	for h.firstChunk < h.index[h.first].chunk() {
-		h.spare = h.chunks[0]
-		h.bytes -= cap(h.spare)
+		if len(h.spares) < maxSpares {
+			h.spares = append(h.spares, h.chunks[0])
+		}
+		h.bytes -= cap(h.chunks[0])
 		h.chunks = slices.Delete(h.chunks, 0, 1)
 		h.firstChunk++
 	}
@@ -206,8 +211,12 @@ func (h *history) truncate(n int, links *linkTable) {
 // reflow cuts the lines into rows of a new width.
 func (h *history) reflow(cols int) {
 	var p packedRow
-	index := make([]place, 0, min(h.len(), h.limit)*5/4)
-	x := 0
+	estimate := 0
+	for at := h.at(0); at != endOfAll; estimate += p.columns/cols + 1 {
+		at = h.read(&p, at)
+	}
+	index, x := make([]place, 0, estimate), 0
+	p.wrapped = false
 	for at := h.at(0); at != endOfAll; {
 		if !p.wrapped {
 			index, x = append(index, at), 0
