@@ -25,7 +25,7 @@ func newWindow(cols, rows int, depth Depth) window {
 
 func (w window) flush(cursor vt.Cursor) string {
 	out := w.Flush(nil, cursor)
-	w.outer.Write(out)
+	feed(w.outer, out)
 	return string(out)
 }
 
@@ -35,9 +35,11 @@ func (w window) show(t *vt.Terminal, view View) string {
 	return w.flush(t.Cursor())
 }
 
+func feed[T string | []byte](t *vt.Terminal, output T) { _, _ = t.Write([]byte(output)) }
+
 func fed(cols, rows int, output string) *vt.Terminal {
 	t := vt.New(cols, rows, vt.Options{Scrollback: 50})
-	t.Write([]byte(output))
+	feed(t, output)
 	return t
 }
 
@@ -70,10 +72,10 @@ func TestRoundTripOfRandomScreens(t *testing.T) {
 		for range 40 {
 			pane := panes[rng.IntN(8)/7]
 			for range rng.IntN(15) {
-				pane.Write([]byte(pick(rng, "a", "some words ", "            ", "漢字", "e\u0301", "🚀", "👩\u200d💻", "❤\ufe0f", "─",
+				feed(pane, pick(rng, "a", "some words ", "            ", "漢字", "e\u0301", "🚀", "👩\u200d💻", "❤\ufe0f", "─",
 					"\r\n", "\x1bM", "\x1b[K", "\x1b[P", "\x1b[2@", "\x1b[L", "\x1b[J", "\x1b[?1049h", "\x1b[?1049l", "\x1b[?25l", "\x1b[?25h", "\x1b[4 q",
 					"\x1b[m", "\x1b[m", "\x1b[1;44m", "\x1b[22;2;38;2;1;2;3m", "\x1b[4:3;58;5;1m", "\x1b]8;;http://a\a", "\x1b]8;;\a", "\x1b]8;;\a",
-					fmt.Sprintf("\x1b[%d;%dH", rng.IntN(7), rng.IntN(25)))))
+					fmt.Sprintf("\x1b[%d;%dH", rng.IntN(7), rng.IntN(25))))
 			}
 			view, cursor := View{Scroll: pick(rng, 0, 0, 0, 0, 2)}, pane.Cursor()
 			cursor.X, cursor.Y = cursor.X+at.X, cursor.Y+at.Y
@@ -110,7 +112,7 @@ func TestRoundTripOfRecordings(t *testing.T) {
 		}
 		w, pane := newWindow(100, 30, TrueColor), fed(100, 30, "")
 		for read := range slices.Chunk(data, 300) {
-			pane.Write(read)
+			feed(pane, read)
 			w.show(pane, View{})
 			w.showsPane(t, pane, image.Point{}, 0)
 		}
@@ -131,11 +133,11 @@ func TestSmallChangesCostFewBytes(t *testing.T) {
 		{"🚀x", "🚀\x1b[3Gx"},
 		{"\x1b[?25l\x1b[3;4H", "\x1b[3;4H" + hideCursor},
 	} {
-		pane.Write([]byte(step.output))
+		feed(pane, step.output)
 		equal(t, fmt.Sprintf("after %q", step.output), w.show(pane, View{}), step.want)
 	}
 	w.Invalidate()
-	w.outer.Write([]byte("\x1b[44mjunk"))
+	feed(w.outer, "\x1b[44mjunk")
 	w.flush(pane.Cursor())
 	w.showsPane(t, pane, image.Point{}, 0)
 }
@@ -144,7 +146,7 @@ func TestOnlyChangedRowsAreDrawn(t *testing.T) {
 	w, pane := newWindow(5, 2, TrueColor), fed(5, 2, "a\r\nb")
 	w.show(pane, View{})
 	w.Set(3, 0, "#", 1, vt.Style{})
-	pane.Write([]byte("c"))
+	feed(pane, "c")
 	w.show(pane, View{})
 	equal(t, "overlay kept", w.outer.ScreenText(), "a  #\nbc")
 	w.show(pane, View{All: true})
@@ -182,7 +184,7 @@ func TestAWrappedLinkHasOneID(t *testing.T) {
 	w, pane := newWindow(4, 2, TrueColor), fed(4, 2, "\x1b]8;;http://a\aabcd")
 	id := func(out string) string { return strings.SplitN(strings.Split(out, "id=")[1], ";", 2)[0] }
 	first := id(w.show(pane, View{}))
-	pane.Write([]byte("e"))
+	feed(pane, "e")
 	equal(t, "id in the next row and frame", id(w.show(pane, View{})), first)
 }
 
@@ -236,7 +238,7 @@ func BenchmarkFrame(b *testing.B) {
 	for name, step := range map[string]func(){
 		"switch panes": func() { draw(panes[n%2], View{}) },
 		"no change":    func() { draw(panes[0], View{All: true}) },
-		"one key":      func() { panes[0].Write(keys[n%2]); draw(panes[0], View{}) },
+		"one key":      func() { feed(panes[0], keys[n%2]); draw(panes[0], View{}) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -82,7 +82,7 @@ func floods(t testing.TB) map[string][]byte {
 
 func writeInReads(term *Terminal, data []byte) {
 	for read := range slices.Chunk(data, 4095) {
-		term.Write(read)
+		feed(term, read)
 		term.TakeEvents()
 		term.TakeReplies()
 	}
@@ -95,7 +95,7 @@ func TestFloodsDoNotAllocate(t *testing.T) {
 		}
 		term := New(120, 40, Options{Scrollback: 1000})
 		for range 5 {
-			term.Write(data)
+			feed(term, data)
 		}
 		equal(t, name, testing.AllocsPerRun(5, func() { writeInReads(term, data) }), 0)
 	}
@@ -117,7 +117,7 @@ func BenchmarkFlood(b *testing.B) {
 func BenchmarkFullScrollback(b *testing.B) {
 	term := New(250, 70, Options{Scrollback: 10000})
 	data := bytes.ReplaceAll(append(coloredDiffs(), cjkAndEmoji()...), []byte("\r\n"), nil)
-	term.Write(bytes.Repeat(data, 3))
+	feed(term, bytes.Repeat(data, 3))
 	equal(b, "History", term.History(), 10000)
 	var text []byte
 	for name, work := range map[string]func(){

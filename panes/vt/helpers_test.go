@@ -9,9 +9,11 @@ import (
 
 var testOptions = Options{Scrollback: 100, Name: "test 1.0", Echo: []string{"7501;?"}}
 
+func feed[T string | []byte](t *Terminal, output T) { _, _ = t.Write([]byte(output)) }
+
 func fed(cols, rows int, input string) *Terminal {
 	t := New(cols, rows, testOptions)
-	t.Write([]byte(input))
+	feed(t, input)
 	return t
 }
 

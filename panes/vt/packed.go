@@ -82,6 +82,13 @@ func (p *packedRow) pack(r *row, cells []Cell, links *linkTable) {
 // packASCII copies the text of the cells that are ASCII in the pen of the first.
 func packASCII(text []byte, cells []Cell) int {
 	a, b, i := cells[0].a, cells[0].b, 0
+	for ; a < utf8.RuneSelf && b == 0 && i+8 <= len(cells); i += 8 { // the default pen needs less work
+		c := (*[8]Cell)(cells[i:])
+		if (c[0].a|c[1].a|c[2].a|c[3].a|c[4].a|c[5].a|c[6].a|c[7].a)>>7|c[0].b|c[1].b|c[2].b|c[3].b|c[4].b|c[5].b|c[6].b|c[7].b != 0 {
+			break
+		}
+		binary.LittleEndian.PutUint64(text[i:], c[0].a|c[1].a<<8|c[2].a<<16|c[3].a<<24|c[4].a<<32|c[5].a<<40|c[6].a<<48|c[7].a<<56)
+	}
 	for ; i+4 <= len(cells); i += 4 {
 		c := (*[4]Cell)(cells[i:])
 		if ((c[0].a^a)|(c[1].a^a)|(c[2].a^a)|(c[3].a^a))>>7|(c[0].b^b)|(c[1].b^b)|(c[2].b^b)|(c[3].b^b) != 0 {

@@ -52,20 +52,22 @@ func (t *Terminal) printRun(p []byte) int {
 		}
 		class := wide
 		if (c < 0x4e00 || c > 0x9fff) && (c < 0xac00 || c > 0xd7a3) { // not Han or Hangul
-			if class = t.widths.class(c); x == start && x > 0 && cells[x-1].a&(clusterFlag|tailFlag) != 0 && isPictograph(c) {
-				break // it may follow a joiner
+			class = t.widths.class(c)
+			afterCluster := x == start && x > 0 && cells[x-1].a&(clusterFlag|tailFlag) != 0
+			if afterCluster && isPictograph(c) { // the cluster may end in a joiner
+				break
 			}
 		}
 		if class == narrow {
 			cells[x] = Cell{pen.a | uint64(c), pen.b}
-			x++
-		} else if class == wide && x+1 < len(cells) {
-			cells[x], cells[x+1] = Cell{pen.a | wideFlag | uint64(c), pen.b}, Cell{pen.a | tailFlag, pen.b}
-			x += 2
-		} else {
+			x, i = x+1, i+size
+			continue
+		}
+		if class != wide || x+1 == len(cells) {
 			break
 		}
-		i += size
+		cells[x], cells[x+1] = Cell{pen.a | wideFlag | uint64(c), pen.b}, Cell{pen.a | tailFlag, pen.b}
+		x, i = x+2, i+size
 	}
 	if i == 0 {
 		return 0

@@ -34,7 +34,7 @@ func TestQueries(t *testing.T) {
 	} {
 		term := New(80, 24, testOptions)
 		term.SetHost(testHost)
-		term.Write([]byte(query))
+		feed(term, query)
 		equal(t, fmt.Sprintf("%q", query), string(term.TakeReplies()), want)
 	}
 }
@@ -49,7 +49,7 @@ func TestRepliesAfterAColorQueryWaitForTheHost(t *testing.T) {
 	term.SetHost(host)
 	equal(t, "same theme", string(term.TakeReplies()), "")
 	term.SetHost(Host{Theme: ThemeLight})
-	term.Write([]byte("\x1b]10;?\a"))
+	feed(term, "\x1b]10;?\a")
 	equal(t, "new theme, unknown colour", string(term.TakeReplies()), "\x1b[?997;2n")
 }
 

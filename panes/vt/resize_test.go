@@ -27,7 +27,7 @@ func TestResize(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			term := fed(5, 3, c.input)
 			term.Resize(c.cols, c.rows)
-			term.Write([]byte("*"))
+			feed(term, "*")
 			equal(t, "text", allText(term), c.want)
 			checkInvariants(t, term)
 		})
@@ -37,7 +37,7 @@ func TestResize(t *testing.T) {
 func TestMainScreenReflowsBehindTheAlternate(t *testing.T) {
 	term := fed(5, 3, "abcdefg\x1b[?1049h\x1b[H")
 	term.Resize(9, 3)
-	term.Write([]byte("\x1b[?1049l*"))
+	feed(term, "\x1b[?1049l*")
 	equal(t, "text", allText(term), "abcdefg*|||")
 }
 
@@ -51,8 +51,8 @@ func TestNoSizeLosesAnything(t *testing.T) {
 				output = append(output, pick(rng, "word", "a b", "漢字", "e\u0301", "👍🏽", "\x1b[31m", "\x1b[m", "\r\n")...)
 			}
 			output = append(output, "\r\n"...)
-			term.Write(output)
-			untouched.Write(output)
+			feed(term, output)
+			feed(untouched, output)
 			for range 3 {
 				term.Resize(pick(rng, 1, 2, 3, 7, 29, 100), pick(rng, 1, 2, 20))
 				checkInvariants(t, term)

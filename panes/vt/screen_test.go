@@ -83,7 +83,7 @@ func TestStylesSurviveScrollbackAndSGR(t *testing.T) {
 	} {
 		term := fed(5, 1, "\x1b["+sgr+"mx")
 		equal(t, sgr, term.CellAt(0, 0).Style, want)
-		term.Write([]byte("\n"))
+		feed(term, "\n")
 		equal(t, sgr+" in the scrollback", term.CellAt(0, -1).Style, want)
 		equal(t, sgr+" erases", term.CellAt(4, 0).Style, Style{Bg: want.Bg})
 
@@ -140,9 +140,9 @@ func TestModes(t *testing.T) {
 	equal(t, "modes", term.Modes(), Modes{true, true, true, true, true, true, true, true, MouseMotion, true, 7, 2})
 	equal(t, "cursor", term.Cursor(), Cursor{Shape: 5})
 	term.EndSync()
-	term.Write([]byte("\x1b[?1;1000;1004;1006;1007;1049;2004;2031l\x1b>\x1b[>4m"))
+	feed(term, "\x1b[?1;1000;1004;1006;1007;1049;2004;2031l\x1b>\x1b[>4m")
 	equal(t, "the main screen's", term.Modes(), Modes{KittyFlags: 1})
-	term.Write([]byte("\x1b[<9u"))
+	feed(term, "\x1b[<9u")
 	equal(t, "popped", term.Modes(), Modes{})
 }
 

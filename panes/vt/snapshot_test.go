@@ -34,9 +34,9 @@ func exercise(t testing.TB, input []byte, rng *rand.Rand, maxPiece int) {
 	whole := New(1+rng.IntN(12), 1+rng.IntN(5), Options{Scrollback: rng.IntN(20), Echo: testOptions.Echo})
 	moved := restored(t, whole)
 	for part := range slices.Chunk(input, len(input)/3+1) {
-		whole.Write(part)
+		feed(whole, part)
 		for piece := range slices.Chunk(part, 1+rng.IntN(maxPiece)) {
-			moved.Write(piece)
+			feed(moved, piece)
 			moved = restored(t, moved)
 		}
 		checkInvariants(t, whole)
@@ -86,7 +86,7 @@ func useIfAccepted(t testing.TB, body []byte) {
 	checkInvariants(t, term)
 	term.Dump()
 	term.SetHost(testHost)
-	term.Write(append([]byte("m\a"), randomOutput(rand.New(rand.NewPCG(1, 1)), 30)...))
+	feed(term, append([]byte("m\a"), randomOutput(rand.New(rand.NewPCG(1, 1)), 30)...))
 	term.Resize(4, 2)
 	checkInvariants(t, restored(t, term))
 }
@@ -144,7 +144,7 @@ func TestStillFormatIsStable(t *testing.T) {
 	}
 	equal(t, "title", still.Title(), "title")
 	equal(t, "modes", still.Modes(), Modes{})
-	still.Write([]byte("!"))
+	feed(still, "!")
 	equal(t, "written to", still.ScreenText(), "red 漢👍🏽\na wrapped li\nnk!")
 }
 
@@ -165,7 +165,7 @@ func TestMemory(t *testing.T) {
 	still := heapHeldBy(func() *Terminal { return fed(250, 70, string(repaints(250, 70))).Still() })
 	scrollback := heapHeldBy(func() *Terminal {
 		term := New(120, 40, Options{Scrollback: 10000})
-		term.Write(plainText())
+		feed(term, plainText())
 		equal(t, "History", term.History(), 10000)
 		return term
 	})

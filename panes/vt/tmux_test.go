@@ -71,7 +71,7 @@ func (s *tmux) compare(t *testing.T, cols, rows int, output []byte) {
 	s.run(t, "kill-session", "-t", name)
 
 	ours := fed(cols, rows, string(output))
-	theirs := fed(cols, rows, "\x1b)0"+strings.ReplaceAll(strings.TrimSuffix(screen, "\n"), "\n", "\r\n"))
+	theirs := fed(cols, rows, "\x1b)0\x1b[?7l"+strings.ReplaceAll(strings.TrimSuffix(screen, "\n"), "\n", "\r\n"))
 	what := fmt.Sprintf("after %q", output[max(len(output)-600, 0):])
 	equal(t, "text "+what, ours.ScreenText(), theirs.ScreenText())
 	equal(t, "cursor "+what, fmt.Sprint("finished ", ours.x, ours.y), status)
@@ -90,7 +90,7 @@ func TestRecordingsLookAsInTmux(t *testing.T) {
 			data, term := recording(t, name), New(recordedCols, recordedRows, testOptions)
 			const stops = 8
 			for at, stop := 0, 1; at < len(data); at++ {
-				term.Write(data[at : at+1])
+				feed(term, data[at:at+1])
 				if at+1 >= len(data)*stop/stops && term.parser.state == ground {
 					server.compare(t, recordedCols, recordedRows, data[:at+1])
 					stop++
@@ -118,7 +118,7 @@ func agreedSequence(rng *rand.Rand, term *Terminal, wide bool) string {
 	case term.x == term.cols: // tmux's cursor stays past the margin
 		return pick(rng, "\r", "\r\n", "\x1b[K")
 	case kind == 6:
-		return pick(rng, "\r\n", "\n", "\r", "\t", "\x1bM", "\x1bD", "\x1bE")
+		return pick(rng, "\r\n", "\n", "\r", "\x1bM", "\x1bD", "\x1bE", "\t\x1b[2K") // newer tmux keeps a tab as a cell
 	case kind == 7:
 		return fmt.Sprintf("\x1b[%d%c", n, pick(rng, []byte("ABCDEFGdST")...))
 	case kind == 8:
@@ -143,7 +143,7 @@ func TestRandomSequencesLookAsInTmux(t *testing.T) {
 		var output []byte
 		for range 120 {
 			sequence := agreedSequence(rng, term, seed%3 == 0)
-			term.Write([]byte(sequence))
+			feed(term, sequence)
 			output = append(output, sequence...)
 		}
 		server.compare(t, term.cols, term.rows, output)

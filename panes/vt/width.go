@@ -56,16 +56,16 @@ func (c runeClass) width() int {
 // that cluster with r added.
 func join(cluster []byte, width int, r rune, class runeClass) (joined int, ok bool) {
 	base, size := utf8.DecodeRune(cluster)
-	switch {
-	case class == mark:
+	switch class {
+	case mark:
 		keycap := base == '#' || base == '*' || base >= '0' && base <= '9'
 		if r == emojiSelector && size == len(cluster) && (size > 1 || keycap) {
 			return 2, true
 		}
 		return width, true
-	case class == skinTone:
+	case skinTone:
 		return 2, isPictograph(base)
-	case class == flagLetter:
+	case flagLetter:
 		return 2, isFlagLetter(base) && size == len(cluster)
 	}
 	end := cluster[max(len(cluster)-len(zeroWidthJoiner), 0):]
