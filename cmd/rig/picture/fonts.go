@@ -18,7 +18,7 @@ type fonts struct {
 }
 
 // fallbackFiles are used where installed: symbols first, then CJK.
-var fallbackFiles = []string{"DejaVuSans.ttf", "Symbola_hint.ttf", "wqy-microhei.ttc", "NotoSansCJK-Regular.ttc"}
+var fallbackFiles = []string{"DejaVuSans.ttf", "Symbola_hint.ttf", "NotoSansCJK-Regular.ttc"}
 
 func loadFonts() (*fonts, error) {
 	installed := installedFonts()
@@ -36,7 +36,7 @@ func loadFonts() (*fonts, error) {
 	f := &fonts{regular: load("DejaVuSansMono.ttf"), bold: load("DejaVuSansMono-Bold.ttf"), italic: load("DejaVuSansMono-Oblique.ttf")}
 	if f.regular == nil {
 		failures = append(failures, errors.New("pictures need the font DejaVu Sans Mono: on Debian, "+
-			"install fonts-dejavu-core, with fonts-symbola for symbols and fonts-wqy-microhei for CJK"))
+			"install fonts-dejavu-core, with fonts-symbola for symbols and fonts-noto-cjk for CJK"))
 	}
 	for _, file := range fallbackFiles {
 		f.fallbacks = append(f.fallbacks, load(file))

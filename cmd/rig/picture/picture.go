@@ -9,6 +9,7 @@ import (
 	"image/draw"
 	"image/png"
 	"os"
+	"strings"
 	"unicode"
 
 	"github.com/parkmux/parkmux/cmd/rig/outer"
@@ -84,7 +85,7 @@ func (c canvas) fill(box image.Rectangle, ink color.RGBA) {
 
 func (c canvas) drawCell(box image.Rectangle, cell vt.CellInfo, ink color.RGBA) {
 	attrs := cell.Style.Attrs
-	for i, r := range cell.Text {
+	for i, r := range strings.ReplaceAll(cell.Text, "⎿", "└") { // No font has the first at a cell's size.
 		// What follows the first character is drawn only if it is an accent.
 		accent := unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)
 		if (i == 0 || accent) && !c.drawBlock(box, r, ink) {
