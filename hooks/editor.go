@@ -34,8 +34,9 @@ type Editor struct {
 }
 
 // NewEditor wraps the editor that Claude Code would pick in this environment.
-func NewEditor() Editor {
-	command := strings.Fields(cmp.Or(os.Getenv(editorVariable), os.Getenv("EDITOR")))
+// configured is the EDITOR in its settings, if any.
+func NewEditor(configured string) Editor {
+	command := strings.Fields(cmp.Or(os.Getenv(editorVariable), configured, os.Getenv("EDITOR")))
 	for _, name := range []string{"code", "vi", "nano"} {
 		if len(command) > 0 {
 			break

@@ -97,10 +97,16 @@ func (s *Store) saveCard(card Card) error {
 }
 
 func (s *Store) repoCards(repo string) ([]Card, error) {
+	cards, err := s.AllCards()
+	return slices.DeleteFunc(cards, func(card Card) bool { return card.Repo() != repo }), err
+}
+
+// AllCards returns the cards of every repo, newest first.
+func (s *Store) AllCards() ([]Card, error) {
 	ids, err := s.listIDs(cardsDir)
 	var cards []Card
 	for _, id := range ids {
-		if card, err := s.Card(id); err == nil && card.Repo() == repo {
+		if card, err := s.Card(id); err == nil {
 			cards = append(cards, card)
 		}
 	}

@@ -134,14 +134,16 @@ func (l *Lease) saveBlob(name string, data []byte) error {
 
 // Remove deletes all that the store keeps in the session's folder, in one
 // step, and ends the lease. Claude Code's own files stay as they are.
-func (l *Lease) Remove() error {
+func (l *Lease) Remove() error { return l.removeBy(l.remove) }
+
+func (l *Lease) removeBy(remove func() error) error {
 	l.copying.Lock()
 	defer l.copying.Unlock()
 	return l.write(func() error {
 		if _, err := l.load(); isProblem(err, Newer) || isProblem(err, Unreadable) {
 			return err
 		}
-		if err := l.remove(); err != nil {
+		if err := remove(); err != nil {
 			return err
 		}
 		l.file.Close()

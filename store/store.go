@@ -98,3 +98,6 @@ func makePrivate(dir string, stat func(string) (fs.FileInfo, error)) error {
 	}
 	return nil
 }
+
+// CacheDir returns a folder, which may not exist yet, for what can be worked out again.
+func (s *Store) CacheDir() string { return s.path("cache") }

@@ -80,7 +80,7 @@ func namesSession(name string) bool {
 
 // ConfigDir returns the absolute path of the config folder that env selects.
 func ConfigDir(env []string) string {
-	return absolute(cmp.Or(getenv(env, configDirVariable), defaultConfigDir(env)))
+	return absolute("", cmp.Or(getenv(env, configDirVariable), defaultConfigDir(env)))
 }
 
 // WithConfigDir returns env changed to select dir, or as it is if dir is empty.

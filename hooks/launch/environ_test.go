@@ -96,13 +96,12 @@ func TestSettings(t *testing.T) {
 	home, dir := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv(configDirVariable, "")
-	write(t, home+"/.claude.json", `{"externalEditorContext":true,"language":"ignored"}`)
 	write(t, home+"/.claude/settings.json", "\ufeff{\r\n\"language\":\"繁體中文\",\"model\":7,\"env\":{\"VISUAL\":\"a\",\"EDITOR\":\"b\"}}")
 	write(t, dir+"/.claude/settings.json", `{"disableAllHooks":true,"env":{"VISUAL":"c","editor":"x"}}`)
 	write(t, dir+"/.claude/settings.local.json", `{"broken"`)
 	read := func(args ...string) Config { return Settings(home+"/.claude", dir, Parse(args, Program{})) }
 
-	if got, want := read(), (Config{Language: "繁體中文", Visual: "c", Editor: "b", DisableAllHooks: true, ExternalEditorContext: true}); got != want {
+	if got, want := read(), (Config{Language: "繁體中文", Visual: "c", Editor: "b", DisableAllHooks: true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := read("--settings", `{"disableAllHooks":false}`); got.DisableAllHooks {

@@ -26,6 +26,9 @@ type Program struct {
 	Path string
 	// CacheDir keeps the answer until the program changes. It may be empty.
 	CacheDir string
+	// Dir is where it is run, and so where relative paths start. If it is empty,
+	// that is the working directory.
+	Dir string
 }
 
 // help is the output of `claude --help`, read on first use.

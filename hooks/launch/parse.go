@@ -66,9 +66,8 @@ func (o option) String() string {
 	return o.name
 }
 
-// Parse reads Claude Code's arguments as Claude Code would. Relative paths
-// start at the working directory. A command line that Claude Code will refuse
-// for a missing value is Direct, so that the user gets its error.
+// Parse reads Claude Code's arguments as Claude Code would. A command line that
+// Claude Code will refuse for a missing value is Direct, so that the user gets its error.
 func Parse(args []string, program Program) Command {
 	p := parser{rest: slices.Clone(args), help: help{program: program}}
 	if len(args) > 0 && leadingSubcommand(args[0]) || !p.run() {
@@ -77,7 +76,7 @@ func Parse(args []string, program Program) Command {
 	c := Command{Prompt: len(p.operands) > 0 && p.operands[0] != ""}
 	for _, o := range p.options {
 		if o.role == path || o.role == pathOrJSON && !isJSON(o.value) {
-			o.value = absolute(o.value)
+			o.value = absolute(program.Dir, o.value)
 		}
 		c.note(o)
 		if o.role != once && o.name != "--dangerously-skip-permissions" && strings.HasPrefix(o.name, "--") {
@@ -242,15 +241,26 @@ func isUUID(text string) bool {
 }
 
 // absolute also expands a leading ~, which a shell leaves alone in --flag=~/path.
-func absolute(name string) string {
+func absolute(dir, name string) string {
 	if name == "" {
 		return ""
 	}
 	if rest, ok := strings.CutPrefix(name+"/", "~/"); ok {
 		return filepath.Join(homeDir(nil), rest)
 	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
 	if abs, err := filepath.Abs(name); err == nil {
 		return abs
 	}
 	return name
+}
+
+// Arguments returns the arguments in the command line of a running Claude Code.
+func Arguments(commandLine []string) []string {
+	if len(commandLine) > 1 && filepath.Base(commandLine[0]) == "node" {
+		return commandLine[2:]
+	}
+	return commandLine[min(len(commandLine), 1):]
 }

@@ -19,8 +19,6 @@ type Config struct {
 	// Visual and Editor are from the settings' env, which overrides the environment.
 	Visual, Editor  string
 	DisableAllHooks bool
-	// ExternalEditorContext means that Ctrl+G puts the last reply before the draft.
-	ExternalEditorContext bool
 }
 
 // Settings reads what a session started with c in dir is configured with. Only
@@ -41,12 +39,6 @@ func Settings(configDir, dir string, c Command) Config {
 	}
 
 	var config Config
-	// The global file is large, and seldom has the one key that is read from it.
-	if global := readSettings(globalFile(configDir)); bytes.Contains(global, []byte("externalEditorContext")) {
-		var found Config
-		found.merge(global)
-		config.ExternalEditorContext = found.ExternalEditorContext
-	}
 	if strings.Contains(sources, "user") {
 		config.merge(readSettings(filepath.Join(configDir, "settings.json")))
 	}
@@ -66,14 +58,6 @@ func Settings(configDir, dir string, c Command) Config {
 	return config
 }
 
-// globalFile is beside the default config folder, and inside any other.
-func globalFile(configDir string) string {
-	if configDir == defaultConfigDir(nil) && os.Getenv(configDirVariable) != configDir {
-		configDir = filepath.Dir(configDir)
-	}
-	return filepath.Join(configDir, ".claude.json")
-}
-
 // merge overwrites the fields that data sets. Keys match exactly, as they do
 // in Claude Code, which rules out decoding into a struct.
 func (c *Config) merge(data []byte) {
@@ -85,7 +69,6 @@ func (c *Config) merge(data []byte) {
 	_ = json.Unmarshal(settings["language"], &c.Language)
 	_ = json.Unmarshal(settings["model"], &c.Model)
 	_ = json.Unmarshal(settings["disableAllHooks"], &c.DisableAllHooks)
-	_ = json.Unmarshal(settings["externalEditorContext"], &c.ExternalEditorContext)
 	_ = json.Unmarshal(settings["env"], &env)
 	_ = json.Unmarshal(env["VISUAL"], &c.Visual)
 	_ = json.Unmarshal(env["EDITOR"], &c.Editor)

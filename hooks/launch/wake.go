@@ -17,6 +17,8 @@ func Start(args []string, pluginDir string) []string {
 // Wake is a session as it was when it stopped. Empty fields are unknown.
 type Wake struct {
 	ID string
+	// Fresh is set for a session that never had a prompt, and so cannot be resumed.
+	Fresh bool
 	// Flags are Command.Lasting of its first start.
 	Flags []string
 	// Model, Effort and PermissionMode are the last that it had.
@@ -38,7 +40,11 @@ type Wake struct {
 // Nothing in w is trusted: a stored flag that is not a lasting one is left
 // out, and so is an added folder that is gone.
 func Resume(w Wake, pluginDir string) []string {
-	args := append(pluginFlag(pluginDir), "--resume="+w.ID)
+	which := "--resume="
+	if w.Fresh {
+		which = "--session-id="
+	}
+	args := append(pluginFlag(pluginDir), which+w.ID)
 	var first Command
 	var others []string
 	for _, o := range storedOptions(w.Flags) {
@@ -72,6 +78,9 @@ func Resume(w Wake, pluginDir string) []string {
 	// These go last, so that an unknown flag can swallow none of the above.
 	return append(args, others...)
 }
+
+// ResumeLine returns the command that resumes a session without parkmux.
+func ResumeLine(id string) string { return "claude --resume " + id }
 
 // AccountFlags returns those of a session's lasting flags that decide which
 // account and endpoint it uses.

@@ -1,6 +1,10 @@
 package loop
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
 
 const (
 	// readBudget is the most that one stream reads in a turn, which bounds how
@@ -63,7 +67,7 @@ func (s *Stream) Read() bool {
 	buffer, filled, ended := s.loop.buffer, 0, false
 	for filled < len(buffer) {
 		n, err := read(s.fd, buffer[filled:])
-		if err == unix.EAGAIN || err == unix.EINTR {
+		if notReady(err) {
 			break
 		}
 		if ended = err != nil || n == 0; ended {
@@ -101,14 +105,16 @@ func (s *Stream) Write(p []byte) {
 // count, as reading reports the end.
 func (s *Stream) write(p []byte) int {
 	n, err := write(s.fd, p)
-	switch err {
-	case nil:
+	switch {
+	case err == nil:
 		return n
-	case unix.EAGAIN, unix.EINTR:
+	case notReady(err):
 		return 0
 	}
 	return len(p)
 }
+
+func notReady(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }
 
 // Queued returns the bytes that are still waiting to be written.
 func (s *Stream) Queued() []byte { return s.queued }

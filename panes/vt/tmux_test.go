@@ -1,3 +1,5 @@
+//go:build peers
+
 package vt
 
 import (
@@ -13,14 +15,6 @@ import (
 
 // The recordings in testdata are all that a program wrote to a terminal of this size.
 const recordedCols, recordedRows = 100, 30
-
-func recording(t testing.TB, name string) []byte {
-	data, err := os.ReadFile(filepath.Join("testdata", name+".rec"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
 
 // tmux is a server of the test's own.
 type tmux struct {
