@@ -1,0 +1,210 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/config"
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/roster"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/store"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// isCommand reports whether a first argument is parkmux's own. It spares a
+// session's start the building of the commands.
+func isCommand(word string) bool {
+	return slices.Contains([]string{
+		"ls", "park", "wake", "restore", "forget", "pin", "unpin", "why", "cards", "check", "version", "completion", "help",
+		cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd,
+	}, word)
+}
+
+// action is what a command does, given its arguments.
+type action func(st *store.Store, args []string) error
+
+func (env environment) runCommand(args []string) error {
+	root := env.commands()
+	root.SetArgs(args)
+	return root.Execute()
+}
+
+func (env environment) commands() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{Use: "parkmux", SilenceErrors: true, SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { env.printHelp(cmd) })
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return badUsage(cmd, text.BadFlag.With(err.Error())) })
+	add := func(use string, about text.Message, least, most int, run func(args []string) error) *cobra.Command {
+		cmd := &cobra.Command{
+			Use: use, Short: about.String(), ValidArgsFunction: cobra.NoFileCompletions,
+			RunE: func(cmd *cobra.Command, args []string) error {
+				if len(args) < least || len(args) > most {
+					return badUsage(cmd, text.BadArguments.String())
+				}
+				return run(args)
+			},
+		}
+		if strings.Contains(use, "ID") {
+			cmd.ValidArgsFunction = completeIDs
+		}
+		root.AddCommand(cmd)
+		return cmd
+	}
+	const many = 1 << 20
+	var asJSON, here, force, suggested bool
+	var note string
+
+	ls := add("ls [--json] [--here]", text.AboutLs, 0, 0, env.withStore(func(st *store.Store, _ []string) error { return env.list(st, asJSON, here) }))
+	ls.Flags().BoolVar(&asJSON, "json", false, text.FlagJSON.String())
+	ls.Flags().BoolVar(&here, "here", false, text.FlagHere.String())
+
+	var park *cobra.Command
+	park = add("park ID… [--note TEXT] [--force] | --suggested", text.AboutPark, 0, many, env.withStore(func(st *store.Store, args []string) error {
+		if suggested == (len(args) > 0) || suggested && force {
+			return badUsage(park, text.BadArguments.String())
+		} else if suggested {
+			return env.parkSuggested(st, note)
+		}
+		return eachSession(st, args, func(row *roster.Row) error {
+			return parkRow(st, row, control.Park{Note: note, Force: force, Reason: store.ByHand})
+		})
+	}))
+	park.Flags().StringVar(&note, "note", "", text.FlagNote.String())
+	park.Flags().BoolVar(&force, "force", false, text.FlagForcePark.String())
+	park.Flags().BoolVar(&suggested, "suggested", false, text.FlagSuggested.String())
+
+	wake := add("wake ID [--force]", text.AboutWake, 1, 1, env.withStore(func(st *store.Store, args []string) error {
+		return eachSession(st, args, func(row *roster.Row) error { return env.wake(st, row, force) })
+	}))
+	wake.Flags().BoolVar(&force, "force", false, text.FlagForceWake.String())
+
+	add("restore", text.AboutRestore, 0, 0, env.withStore(func(st *store.Store, _ []string) error {
+		return env.window(st, control.Open{Restore: true}, mux.Restore())
+	}))
+	add("forget ID…", text.AboutForget, 1, many, env.withStore(forget))
+	add("pin ID…", text.AboutPin, 1, many, env.withStore(setPinned(true, text.PinnedSession)))
+	add("unpin ID…", text.AboutUnpin, 1, many, env.withStore(setPinned(false, text.UnpinnedSession)))
+	add("why ID", text.AboutWhy, 1, 1, env.withStore(env.why))
+	add("cards [--json]", text.AboutCards, 0, 0, env.withStore(func(st *store.Store, _ []string) error { return listCards(st, asJSON) })).
+		Flags().BoolVar(&asJSON, "json", false, text.FlagJSON.String())
+	add("check", text.AboutCheck, 0, 0, func([]string) error { return env.check() })
+	add("version", text.AboutVersion, 0, 0, func([]string) error { return env.printVersions() })
+
+	var completion *cobra.Command
+	completion = add("completion bash|zsh|fish", text.AboutCompletion, 1, 1, func(args []string) error {
+		switch args[0] {
+		case "bash":
+			return root.GenBashCompletionV2(os.Stdout, true)
+		case "zsh":
+			return root.GenZshCompletion(os.Stdout)
+		case "fish":
+			return root.GenFishCompletion(os.Stdout, true)
+		}
+		return badUsage(completion, text.BadArguments.String())
+	})
+	completion.ValidArgsFunction = cobra.FixedCompletions([]string{"bash", "zsh", "fish"}, cobra.ShellCompDirectiveNoFileComp)
+
+	var help *cobra.Command
+	help = add("help [COMMAND]", text.AboutHelp, 0, 1, func(args []string) error {
+		cmd, _, err := root.Find(args)
+		if err != nil {
+			return badUsage(help, text.BadArguments.String())
+		}
+		env.printHelp(cmd)
+		return nil
+	})
+	root.SetHelpCommand(help)
+	return root
+}
+
+func (env environment) withStore(run action) func(args []string) error {
+	return func(args []string) error {
+		if env.configErr != nil {
+			return env.configErr
+		}
+		st, err := openStore()
+		if err != nil {
+			return err
+		}
+		return run(st, args)
+	}
+}
+
+func badUsage(cmd *cobra.Command, cause string) error {
+	fmt.Fprintln(os.Stderr, "parkmux:", text.BadUsage.With(cause, cmd.Use))
+	return exitStatus(statusUsage)
+}
+
+func (env environment) printHelp(cmd *cobra.Command) {
+	if cmd.HasParent() {
+		fmt.Printf("%s\n\n%s parkmux %s\n", cmd.Short, text.UsageHeading, cmd.Use)
+		var rows [][]string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Name != "help" {
+				rows = append(rows, []string{"  --" + flag.Name, flag.Usage})
+			}
+		})
+		printTable(rows)
+		return
+	}
+	fmt.Printf("%s\n\n%s\n", text.About, text.UsageHeading)
+	rows := [][]string{{"  parkmux [claude's flags] [prompt]", text.AboutRun.String()}}
+	for _, sub := range cmd.Commands() {
+		if !sub.Hidden {
+			use, _, _ := strings.Cut(sub.Use, " [--")
+			rows = append(rows, []string{"  parkmux " + use, sub.Short})
+		}
+	}
+	printTable(rows)
+	helpKey := ""
+	if bound := env.config.Keys.Keys(keys.Help); len(bound) > 0 {
+		helpKey = bound[0].String()
+	}
+	fmt.Printf("\n%s\n%s\n%s\n", text.HelpIDs, text.HelpStatus, text.HelpKeys.With(env.config.Prefix.String(), helpKey, text.Path(config.Path())))
+}
+
+// printTable aligns by display width, which text/tabwriter does not know.
+func printTable(rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], vt.Width(cell))
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		line := ""
+		for i, cell := range row {
+			line += cell + strings.Repeat(" ", widths[i]-vt.Width(cell)+2)
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	fmt.Print(out.String())
+}
+
+func completeIDs(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	st, err := openStore()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	snapshot, _ := roster.Read(st) // an error leaves nothing to offer
+	var ids []cobra.Completion
+	for _, row := range snapshot.All() {
+		unfit := cmd.Name() == "park" && row.State.Stopped() || cmd.Name() == "forget" && !row.State.Stopped()
+		if row.ID != "" && strings.HasPrefix(row.ID, typed) && !unfit {
+			ids = append(ids, cobra.CompletionWithDesc(row.ID, row.Label()))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}

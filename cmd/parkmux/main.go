@@ -1,0 +1,206 @@
+// Parkmux is run in place of claude. It hosts Claude Code sessions in panes,
+// measures their memory, and parks idle ones until they are needed again.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/config"
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/store"
+	"golang.org/x/term"
+)
+
+// version is set when a release is built.
+var version string
+
+// Exit statuses.
+const (
+	statusDone    = 0
+	statusFailed  = 1
+	statusUsage   = 2
+	statusRefused = mux.StatusRefused
+)
+
+// exitStatus ends a command that has said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func main() {
+	args := os.Args[1:]
+	first := ""
+	if len(args) > 0 {
+		first = args[0]
+	}
+	// Claude Code waits for these two, so they read no config and open no store.
+	switch first {
+	case hooks.HookArgument:
+		reportHook()
+		return
+	case hooks.EditorArgument:
+		os.Exit(offerDraft(args[1:]))
+	}
+
+	var env environment
+	env.config, env.configErr = config.Load(config.Path())
+	chooseLanguage(env.config.Language)
+	var err error
+	switch {
+	case first == mux.HostArgument:
+		err = env.host()
+	case isCommand(first):
+		err = env.runCommand(args)
+	case len(args) == 1 && (first == "--help" || first == "-h"):
+		env.printHelp(env.commands())
+		fmt.Println()
+		err = env.execClaude(args)
+	default:
+		err = env.runClaude(args)
+	}
+	os.Exit(conclude(err))
+}
+
+// conclude reports an error, and returns its exit status.
+func conclude(err error) int {
+	if err == nil {
+		return statusDone
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "parkmux:", text.Describe(err))
+	_, live := errors.AsType[*session.LiveElsewhere](err)
+	if session.Forcible(err) || live || errors.Is(err, store.ErrHeld) {
+		return statusRefused
+	}
+	return statusFailed
+}
+
+func chooseLanguage(configured config.Language) {
+	ofClaude := ""
+	if configured == config.LanguageAuto {
+		dir, _ := os.Getwd() // without it, only the user's settings count
+		ofClaude = launch.Settings(launch.ConfigDir(os.Environ()), dir, launch.Command{}).Language
+	}
+	text.Choose(configured, ofClaude, os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+}
+
+// environment is what every command starts from.
+type environment struct {
+	// config is the defaults if configErr is set.
+	config    config.Config
+	configErr error
+}
+
+func openStore() (*store.Store, error) {
+	dir, err := store.DefaultDir()
+	if err != nil {
+		return nil, err
+	}
+	return store.Open(dir)
+}
+
+func hasTerminal() bool { return term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout) }
+
+// runClaude hosts Claude Code, or becomes it where there is nothing to host.
+func (env environment) runClaude(args []string) error {
+	if !hasTerminal() {
+		return env.execClaude(args)
+	}
+	path, err := launch.Find(env.config.Claude)
+	if err = errors.Join(env.configErr, err); err != nil {
+		return err
+	}
+	program := launch.Program{Path: path}
+	st, storeErr := openStore()
+	if storeErr == nil {
+		program.CacheDir = st.CacheDir()
+	}
+	command := launch.Parse(args, program)
+	switch {
+	case command.Direct:
+		return env.execClaude(args)
+	case storeErr != nil:
+		return storeErr
+	}
+	return env.window(st, control.Open{Args: args, Env: os.Environ()}, mux.NewSession(args, command))
+}
+
+// execClaude returns only if it fails.
+func (env environment) execClaude(args []string) error {
+	path, err := launch.Find(env.config.Claude)
+	if err = errors.Join(env.configErr, err); err != nil {
+		return err
+	}
+	err = syscall.Exec(path, append([]string{env.config.Claude}, args...), launch.Mark(os.Environ()))
+	return &os.PathError{Op: "exec", Path: path, Err: err}
+}
+
+// window opens a window, or asks for a pane in the one whose shell this is.
+func (env environment) window(st *store.Store, request control.Open, open mux.Opening) error {
+	if !hasTerminal() {
+		return text.NeedsTerminal.Err()
+	}
+	if socket := os.Getenv(session.ShellVariable); socket != "" && session.Answers(socket) {
+		request.Dir, _ = os.Getwd() // the window reports a folder that is gone
+		_, err := session.Ask(socket, control.Request{Open: &request})
+		if err == nil {
+			fmt.Println(text.OpenedInPane.String())
+		}
+		return err
+	}
+	status, err := mux.Run(env.options(st), open)
+	if err != nil {
+		return err
+	}
+	return exitStatus(status)
+}
+
+func (env environment) host() error {
+	st, err := openStore()
+	if err != nil {
+		return err
+	}
+	// A config file that has gone wrong since the window opened must not end its sessions.
+	return mux.Host(env.options(st), os.Stdin)
+}
+
+func (env environment) options(st *store.Store) mux.Options {
+	return mux.Options{Config: env.config, Store: st, Self: ownPath(), Version: ownVersion()}
+}
+
+// ownPath prefers the path that parkmux was called by. A package manager keeps
+// that one across upgrades, and deletes the file behind it.
+func ownPath() string {
+	path, _ := os.Executable() // it fails only without /proc, where little else works
+	if called, err := exec.LookPath(os.Args[0]); err == nil {
+		a, errA := os.Stat(called)
+		b, errB := os.Stat(path)
+		if absolute, err := filepath.Abs(called); errors.Join(err, errA, errB) == nil && os.SameFile(a, b) {
+			return absolute
+		}
+	}
+	return path
+}
+
+func ownVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}

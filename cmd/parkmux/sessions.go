@@ -1,0 +1,139 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/roster"
+	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/store"
+)
+
+// eachSession acts on the sessions that words name, provided that all of them name one.
+func eachSession(st *store.Store, words []string, act func(*roster.Row) error) error {
+	rows, err := readSessions(st)
+	if err != nil {
+		return err
+	}
+	return eachOf(rows, words, act)
+}
+
+func eachOf(rows []*roster.Row, words []string, act func(*roster.Row) error) error {
+	var chosen []*roster.Row
+	for _, word := range words {
+		row, err := roster.Resolve(rows, word)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(chosen, row) {
+			chosen = append(chosen, row)
+		}
+	}
+	return each(chosen, act)
+}
+
+// each goes on after an error, and ends with the status of the first.
+func each(rows []*roster.Row, act func(*roster.Row) error) error {
+	status := statusDone
+	for _, row := range rows {
+		if this := conclude(act(row)); status == statusDone {
+			status = this
+		}
+	}
+	return exitStatus(status)
+}
+
+func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
+	if row.State.Stopped() {
+		fmt.Println(text.AlreadyParked.With(row.Title))
+		if request.Note == "" {
+			return nil
+		}
+		return session.EditRow(st, *row, control.Edit{Note: &request.Note})
+	}
+	row.Complete()
+	freed, err := session.ParkRow(st, *row, request)
+	if err == nil {
+		fmt.Println(text.ParkedOther.With(row.Title, text.Size(freed)))
+		return nil
+	}
+	advice := ""
+	if session.Forcible(err) && !request.Force && request.Reason == store.ByHand {
+		advice = text.UseForce.String()
+	}
+	return text.AboutSession.Wrap(err, row.Title, advice)
+}
+
+func (env environment) parkSuggested(st *store.Store, note string) error {
+	rows, err := readSessions(st)
+	if err != nil {
+		return err
+	}
+	_, suggestions := env.measure(rows)
+	if len(suggestions) == 0 {
+		fmt.Println(text.NoneSuggested.String())
+	}
+	var ids []string
+	for _, facts := range suggestions {
+		ids = append(ids, facts.ID)
+	}
+	return eachOf(rows, ids, func(row *roster.Row) error {
+		return parkRow(st, row, control.Park{Note: note, Reason: store.Auto, IdleSince: row.LastUsed})
+	})
+}
+
+func (env environment) wake(st *store.Store, row *roster.Row, force bool) error {
+	if row.Outside || !row.State.Stopped() && !hasTerminal() {
+		return &session.LiveElsewhere{Row: *row}
+	}
+	return env.window(st, control.Open{Wake: row.Record.ID}, mux.Wake(row, force))
+}
+
+func forget(st *store.Store, words []string) error {
+	rows, err := readSessions(st)
+	if err != nil {
+		return err
+	}
+	// A session that the user ended has left the list, and only its card is kept.
+	ended, err := st.AllCards()
+	for _, card := range ended {
+		if !slices.ContainsFunc(rows, func(row *roster.Row) bool { return row.Record.ID == card.ID }) {
+			record := store.Record{ID: card.ID}
+			rows = append(rows, &roster.Row{Facts: roster.FactsOf(record), Record: record, Title: card.ID.Short()})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return eachOf(rows, words, func(row *roster.Row) error {
+		if !row.State.Stopped() {
+			return store.ErrHeld
+		}
+		lease, err := st.Acquire(row.Record.ID)
+		if err != nil {
+			return err
+		}
+		defer lease.Close()
+		if err := errors.Join(lease.Remove(), st.Forget(row.Record.ID)); err != nil {
+			return err
+		}
+		fmt.Println(text.Forgot.With(row.Title))
+		return nil
+	})
+}
+
+func setPinned(pinned bool, done text.Message) action {
+	return func(st *store.Store, words []string) error {
+		return eachSession(st, words, func(row *roster.Row) error {
+			err := session.EditRow(st, *row, control.Edit{Pinned: &pinned})
+			if err == nil {
+				fmt.Println(done.With(row.Title))
+			}
+			return err
+		})
+	}
+}

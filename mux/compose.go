@@ -1,0 +1,164 @@
+package mux
+
+import (
+	"image"
+
+	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/ui"
+	"github.com/parkmux/parkmux/panes/render"
+	"github.com/parkmux/parkmux/panes/vt"
+)
+
+// compose brings the frame up to date, and returns the cursor. Output alone
+// costs only the rows that it changed.
+func (a *App) compose() vt.Cursor {
+	d := a.display
+	band, bandArea := a.placeBand()
+	covered := band != nil || a.keyboard.dialog != nil || a.side.floats() || a.side.preview != nil
+	all := d.layout || covered || d.covered
+	if d.layout {
+		d.canvas.Blank(image.Rectangle{Max: d.size}, vt.Style{})
+	}
+	for _, p := range a.work.shown {
+		if all || !p.midFrame() {
+			a.drawPane(p, all)
+		}
+	}
+	if d.widgets || all {
+		d.canvas.Begin()
+		a.drawDividers()
+		if band != nil {
+			ui.Place(band, bandArea)
+			band.Draw(d.canvas)
+		}
+		a.drawPreview()
+		a.drawSidebar()
+		a.drawStatus(band != nil)
+		if dialog := a.keyboard.dialog; dialog != nil {
+			dialog.Centre(a.dialogArea(dialog.Width))
+			dialog.Draw(d.canvas)
+		}
+	}
+	d.panes, d.widgets, d.layout, d.covered = false, false, false, covered
+
+	if cursor := d.canvas.Cursor(); cursor.Visible {
+		return cursor
+	}
+	cursor := a.work.focused().cursor
+	cursor.Visible = cursor.Visible && a.keyboard.dialog == nil && !a.side.Active
+	return cursor
+}
+
+func (a *App) drawPane(p *pane, all bool) {
+	term, past := p.Screen()
+	view, cursor := render.View{Dim: past}, term.Cursor()
+	if p.reader != nil {
+		term, view, cursor = p.reader.term, p.reader.View(), p.reader.Cursor()
+		cursor.Visible = cursor.Visible && p.reader.byKeys
+	} else if past {
+		view.Scroll = -pastOffset(term, p.area)
+	}
+	view.All = all
+	a.display.frame.DrawPane(term, p.area, view)
+	// Input methods follow the cursor even while it is hidden.
+	cursor.X = min(p.area.Min.X+cursor.X, p.area.Max.X-1)
+	cursor.Y = min(p.area.Min.Y+cursor.Y, p.area.Max.Y-1)
+	p.cursor = cursor
+}
+
+// pastOffset returns how many rows to leave off the top of a screen that is now
+// too tall for its area: the latest is at the bottom.
+func pastOffset(term *vt.Terminal, area image.Rectangle) int {
+	_, rows := term.Size()
+	for rows > area.Dy() && term.Text(rows-1) == "" {
+		rows--
+	}
+	return max(rows-area.Dy(), 0)
+}
+
+// midFrame reports whether the pane's program is halfway through drawing.
+func (p *pane) midFrame() bool {
+	term, _ := p.Screen()
+	return p.reader == nil && term.Modes().Sync
+}
+
+// drawDividers draws the lines between split panes, and each pane's title on
+// the line above it.
+func (a *App) drawDividers() {
+	if !a.work.titled() {
+		return
+	}
+	c, area := a.display.canvas, a.paneArea()
+	rule := func(r image.Rectangle, glyph string) {
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
+				a.display.frame.Set(x, y, glyph, 1, ui.Dim)
+			}
+		}
+	}
+	rule(image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1), "─")
+	for _, divider := range a.work.arrangement.Dividers {
+		if divider.Axis == layout.Stacked {
+			rule(divider.Rect, "─")
+		} else {
+			rule(divider.Rect, "│")
+		}
+	}
+	for _, p := range a.work.shown {
+		row, style := a.rowOf(p), ui.Dim
+		if p == a.work.focused() {
+			style = c.Theme.Accent
+			style.Attrs |= vt.Bold
+		}
+		spans := []ui.Span{{Text: " "}, c.Theme.Glyph(row), {Text: " " + row.Title + " ", Style: style, Click: func() { a.focus(p) }}}
+		x := p.area.Min.X + 1
+		c.Line(x, min(x+ui.Width(spans), p.area.Max.X-1), p.area.Min.Y-1, ui.Line{Left: spans})
+	}
+}
+
+// dialogArea is beside the sidebar if there is room there.
+func (a *App) dialogArea(width int) image.Rectangle {
+	area := a.paneArea()
+	if area.Dx() < width+4 {
+		area.Min.X = 0
+	}
+	return area
+}
+
+func (a *App) windowTitle() string {
+	row := a.rowOf(a.work.focused())
+	return a.display.canvas.Theme.Glyph(row).Text + " " + row.Title
+}
+
+// inputModes returns the modes that the terminal should have: the focused
+// pane's, so that its input needs no translating.
+func (a *App) inputModes() vt.Modes {
+	term, _ := a.work.focused().Screen()
+	modes := term.Modes()
+	// Only a marked paste can hold the prefix. A pane that did not ask for the
+	// marks does not get them.
+	modes.BracketedPaste = true
+	if a.config.Mouse {
+		modes.Mouse = max(modes.Mouse, vt.MouseDrag)
+	}
+	return modes
+}
+
+// observer passes what sessions do to their window.
+type observer struct{ *App }
+
+func (o observer) Frame(s *session.Session) {
+	p, d := o.work.panes[s.Key], o.display
+	if p != nil && p.visible && d != nil && !d.covered && !d.layout && d.wait() <= 0 && !d.panes {
+		o.drawPane(p, false)
+		d.panes = true
+	}
+}
+
+func (o observer) Output(s *session.Session) {
+	if p, d := o.work.panes[s.Key], o.display; p != nil && p.visible && d != nil && !p.midFrame() {
+		d.panes = true
+		d.widgets = d.widgets || p.reader != nil
+	}
+}

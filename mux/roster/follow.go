@@ -1,0 +1,75 @@
+package roster
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/store"
+)
+
+// Follower keeps a window's view of the other sessions up to date.
+type Follower struct {
+	// Changed gets each new snapshot, and what changed in the store before it.
+	Changed func(Snapshot, store.Change, error)
+	// Registered gets the pid of each Claude Code whose registry entry changes.
+	Registered func(pid int)
+
+	refresh chan struct{}
+}
+
+// NewFollower returns a Follower whose callbacks are still to be set.
+func NewFollower() *Follower { return &Follower{refresh: make(chan struct{}, 1)} }
+
+// Refresh asks for a new snapshot, and returns at once. It is how the things
+// that announce nothing are noticed, such as a process that was killed.
+func (f *Follower) Refresh() {
+	select {
+	case f.refresh <- struct{}{}:
+	default:
+	}
+}
+
+// Run follows the store and the registries for the rest of the process's life,
+// and calls back on its own goroutine. Where the system has no watches left to
+// give, Refresh alone keeps it going.
+func (f *Follower) Run(reader *Reader) {
+	var changes <-chan store.Change
+	if watcher, err := reader.Store.Watch(); err == nil {
+		changes = watcher.Changes()
+	}
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	registries, err := fsnotify.NewWatcher()
+	if err == nil {
+		events, failures = registries.Events, registries.Errors
+	}
+	watched := map[string]bool{}
+
+	for change := (store.Change{All: true, Cards: true, Prefs: true}); ; {
+		snapshot, err := reader.Update(change)
+		f.Changed(snapshot, change, err)
+		for configDir := range reader.configDirs {
+			if dir := state.RegistryDir(configDir); events != nil && !watched[dir] {
+				// The folder appears with the first session.
+				watched[dir] = registries.Add(dir) == nil
+			}
+		}
+		for waiting := true; waiting; {
+			change, waiting = store.Change{All: changes == nil}, false
+			select {
+			case change = <-changes:
+			case <-f.refresh:
+			case <-failures:
+			case event := <-events:
+				if pid, ok := state.EntryPID(event.Name); ok {
+					f.Registered(pid)
+				} else if _, err := os.Stat(event.Name); err != nil {
+					delete(watched, filepath.Clean(event.Name))
+				}
+				waiting = true
+			}
+		}
+	}
+}

@@ -1,0 +1,225 @@
+package roster
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/parkmux/parkmux/hooks/foreign"
+	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/mux/policy"
+	"github.com/parkmux/parkmux/store"
+)
+
+// Snapshot is the sessions at one time. It is not changed after it is made.
+type Snapshot struct {
+	// Live are those that run in other processes, in an order that holds still.
+	Live []*Row
+	// Stopped are in the order of the parked list. One that has just been woken
+	// may still be among them.
+	Stopped []*Row
+	Windows []*Window
+	Titles  Titles
+	// Problems are the records that could not be used, each given once.
+	Problems []store.Problem
+}
+
+// All returns every session once, live ones first.
+func (s Snapshot) All() []*Row {
+	rows := slices.DeleteFunc(slices.Clone(s.Live), func(r *Row) bool { return r.Shell })
+	live := map[string]bool{}
+	for _, r := range rows {
+		live[r.ID] = true
+	}
+	for _, r := range s.Stopped {
+		if !live[r.ID] {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// Reader makes snapshots, and reads again only what has changed.
+type Reader struct {
+	Store *store.Store
+	// Self is the window whose own sessions are left out, if any.
+	Self store.WindowID
+
+	entries    map[store.ID]store.Entry
+	stopped    []*Row
+	titles     Titles
+	configDirs map[string]bool
+	reported   map[string]bool
+	homes      *store.Homes
+}
+
+// Read returns every session.
+func Read(from *store.Store) (Snapshot, error) {
+	return (&Reader{Store: from}).Update(store.Change{All: true})
+}
+
+// Update returns the sessions after a change.
+func (r *Reader) Update(change store.Change) (Snapshot, error) {
+	var s Snapshot
+	// Windows come first: a session that stops meanwhile is then in the store.
+	windows, err := readWindows(r.Store)
+	if err != nil {
+		return s, err
+	}
+	stale, problems, err := r.readEntries(change)
+	if err != nil {
+		return s, err
+	}
+	for _, problem := range problems {
+		if !r.reported[problem.Path] {
+			r.reported[problem.Path] = true
+			s.Problems = append(s.Problems, problem)
+		}
+	}
+	home, _ := os.UserHomeDir()
+	if titles, _ := foreign.Titles(home); !maps.Equal(titles, r.titles) { // bad entries are for check to report
+		r.titles, stale = titles, true
+	}
+	s.Live = r.live(windows)
+	if stale {
+		r.sortStopped()
+	}
+	s.Stopped, s.Titles = r.stopped, r.titles
+	s.Windows = slices.DeleteFunc(windows, func(w *Window) bool { return w.ID == r.Self })
+	return s, nil
+}
+
+func readWindows(from *store.Store) ([]*Window, error) {
+	statuses, err := from.Statuses()
+	var windows []*Window
+	for _, status := range statuses {
+		if w := (&Window{ID: status.Window}); json.Unmarshal(status.Data, w) == nil {
+			windows = append(windows, w)
+		}
+	}
+	return windows, err
+}
+
+func isRunning(e store.Entry) bool { return e.Live && e.Held }
+
+// readEntries reports whether the stopped sessions may have changed.
+func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.Problem, err error) {
+	if r.entries == nil {
+		change.All, r.reported = true, map[string]bool{}
+		r.configDirs = map[string]bool{launch.ConfigDir(os.Environ()): true, launch.ConfigDir(nil): true}
+	}
+	if change.All {
+		entries, problems, err := r.Store.List()
+		if err != nil {
+			return false, nil, err
+		}
+		r.entries, r.homes = make(map[store.ID]store.Entry, len(entries)), new(store.Homes)
+		for _, e := range entries {
+			if e.Held || !carriedOn(e.Record) || !unlist(r.Store, e.ID, carriedOn) {
+				r.add(e)
+			}
+		}
+		return true, problems, nil
+	}
+	for _, id := range change.Sessions {
+		old, had := r.entries[id]
+		delete(r.entries, id)
+		e, err := r.Store.Get(id)
+		if err == nil {
+			r.add(e)
+		} else if problem, ok := errors.AsType[*store.Problem](err); ok && !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, *problem)
+		}
+		stale = stale || had && !isRunning(old) || err == nil && !isRunning(e)
+	}
+	return stale, problems, nil
+}
+
+func (r *Reader) add(e store.Entry) {
+	r.entries[e.ID] = e
+	if e.ConfigDir != "" {
+		r.configDirs[e.ConfigDir] = true
+	}
+}
+
+func (r *Reader) row(row Row) *Row {
+	row.Title, row.Home = r.titles.Of(row.Record), r.homes.Of(row.Record)
+	return &row
+}
+
+func (r *Reader) sortStopped() {
+	r.stopped, r.homes = make([]*Row, 0, len(r.entries)), new(store.Homes)
+	for _, e := range r.entries {
+		if !isRunning(e) {
+			r.stopped = append(r.stopped, r.row(Row{Facts: FactsOf(e.Record), Record: e.Record}))
+		}
+	}
+	group := func(row *Row) int {
+		if row.OnPurpose() {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(r.stopped, func(a, b *Row) int {
+		return cmp.Or(group(a)-group(b), b.StoppedAt().Compare(a.StoppedAt()), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+func (r *Reader) live(windows []*Window) []*Row {
+	var rows []*Row
+	hostedPIDs, hostedKeys := map[int]bool{}, map[string]bool{}
+	for _, w := range windows {
+		for _, row := range w.Rows {
+			// A pane in transit is in two windows, and a status outlasts its process a little.
+			if hostedPIDs[row.Record.PID] || !row.Process().Alive() {
+				continue
+			}
+			hostedPIDs[row.Record.PID], hostedKeys[row.Key()] = true, true
+			r.configDirs[row.Record.ConfigDir] = true
+			if w.ID != r.Self && !row.State.Stopped() { // a wake counts once it is confirmed
+				row.Window = w
+				rows = append(rows, r.row(row))
+			}
+		}
+	}
+	var unlisted []*Row
+	for _, e := range r.entries {
+		// Its window has yet to say how it is.
+		if isRunning(e) && !hostedKeys[string(e.ID)] {
+			row := Row{Facts: FactsOf(e.Record), Record: e.Record, Socket: e.Socket}
+			row.State, hostedPIDs[e.PID], hostedKeys[row.ID] = policy.Unknown, true, true
+			unlisted = append(unlisted, r.row(row))
+		}
+	}
+	delete(r.configDirs, "")
+	for dir := range r.configDirs {
+		for _, running := range state.ReadRegistry(dir) {
+			if running.InTerminal() && !hostedPIDs[running.PID] && (!hostedKeys[running.SessionID] || !inPane(running.Process)) {
+				if row, ok := r.outside(running, windows); ok {
+					unlisted = append(unlisted, r.row(row))
+				}
+			}
+		}
+	}
+	slices.SortFunc(unlisted, func(a, b *Row) int { return a.Record.PID - b.Record.PID })
+	return append(rows, unlisted...)
+}
+
+// Holder returns the row of the window that has a session's lease.
+func Holder(from *store.Store, record store.Record) Row {
+	windows, _ := readWindows(from) // without them the place is merely not named
+	for _, w := range windows {
+		for _, row := range w.Rows {
+			if row.Record.ID == record.ID && !row.State.Stopped() {
+				row.Window = w
+				return row
+			}
+		}
+	}
+	return Row{Record: record}
+}

@@ -1,0 +1,117 @@
+package session
+
+import (
+	"os"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/screen"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/panes/loop"
+)
+
+// editTimeout is far above the 25 ms that Claude Code takes, for a machine that swaps.
+const editTimeout = 4 * time.Second
+
+// editing is one round trip through Claude Code's editor key.
+type editing struct {
+	prefix  string // goes in front of the draft
+	done    func(draft string, ok bool)
+	timeout *loop.Timer
+
+	called bool
+	draft  string
+}
+
+// draftAtRisk reports whether parking could lose something that the user has typed.
+func (s *Session) draftAtRisk(v state.Verdict) bool {
+	p := s.prompt
+	if !p.Shown {
+		// A viewer or the user's editor has the screen, and may hide a draft.
+		return v.Activity == state.Idle || s.run.SeenDraft != ""
+	}
+	return p.Stashed || p.ShellMode || s.input.pasting ||
+		p.HasDraft && (s.run.Editor == "" || s.run.Attachment || hooks.HasAttachment(p.Text))
+}
+
+// edit reads the draft exactly, after putting prefix in front of it. done is
+// called once the prompt is back, or has failed to come back.
+func (s *Session) edit(prefix string, done func(draft string, ok bool)) {
+	e := &editing{prefix: prefix, done: done}
+	e.timeout = s.host.Loop.After(editTimeout, s.finishEditing)
+	s.editing, s.input.editorOwed = e, true
+	s.pane.Send([]byte(hooks.EditKey))
+}
+
+// offerFile takes the file that Claude Code has handed to the editor, and
+// reports whether the user's own editor is to be left out of it.
+func (s *Session) offerFile(path string) bool {
+	if !s.input.editorOwed || !hooks.IsDraftFile(path) {
+		return false
+	}
+	s.input.editorOwed = false
+	e := s.editing
+	if e == nil {
+		return true // too late to be of use, but the user did not ask for an editor
+	}
+	contents, err := os.ReadFile(path)
+	if err != nil {
+		return true
+	}
+	s.pane.Drain() // up to where the prompt was taken down, so that its return shows
+	e.draft = e.prefix + hooks.Draft(string(contents))
+	e.called = e.prefix == "" || os.WriteFile(path, []byte(e.draft), 0o600) == nil
+	return true
+}
+
+func (s *Session) advanceEditing() {
+	if e := s.editing; e != nil && e.called && !s.pane.Term.Modes().Sync {
+		if p := screen.Read(s.pane.Term); p.Shown && (p.HasDraft || e.draft == "") {
+			s.finishEditing()
+		}
+	}
+}
+
+func (s *Session) finishEditing() {
+	e := s.editing
+	s.cancelEditing()
+	if e.called && hooks.NeedsNewlineKey(e.draft) {
+		s.pane.Send([]byte(hooks.NewlineKey))
+	}
+	e.done(e.draft, e.called)
+}
+
+func (s *Session) cancelEditing() {
+	if s.editing != nil {
+		s.editing.timeout.Stop()
+		s.editing = nil
+	}
+}
+
+// deliver puts a stored draft, and what was typed while there was no prompt,
+// into the prompt. It submits nothing.
+func (s *Session) deliver() {
+	if s.editing != nil || s.input.pasting || s.run.Undelivered == "" && s.input.held == "" || !s.ready() {
+		return
+	}
+	if draft := s.run.Undelivered; draft != "" && s.run.Editor != "" {
+		s.edit(draft, func(_ string, ok bool) {
+			if ok {
+				s.run.Undelivered = ""
+			} else {
+				s.run.Editor = ""
+			}
+			s.host.Loop.Post(s.Refresh)
+		})
+		return
+	}
+	s.pane.Send([]byte(paste(s.run.Undelivered + s.input.held)))
+	s.run.DraftTyped = s.input.held != ""
+	s.run.Undelivered, s.input.held = "", ""
+	s.advanceWake()
+}
+
+// ready reports whether typing would now go into the prompt.
+func (s *Session) ready() bool {
+	return s.run.Confirmed && s.prompt.Shown && s.prompt.Focused && s.verdict.Activity != state.Blocked
+}

@@ -1,0 +1,238 @@
+package session
+
+import (
+	"errors"
+	"image"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/panes"
+	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/procmem"
+	"github.com/parkmux/parkmux/store"
+	"golang.org/x/sys/unix"
+)
+
+// A hand-over has four steps:
+//
+//  1. The taker asks, naming the formats that it reads.
+//  2. The giver stops reading the pane, and sends its descriptors and state.
+//  3. The taker rebuilds the pane, still without reading, and says that it is ready.
+//  4. The giver lets go and says so, or says that it has gone on after all.
+//
+// Only one side ever reads the pty. Whoever outlives the other keeps the pane,
+// except that a taker that dies after step 4 leaves the session interrupted.
+const (
+	handoverFormat = 1
+	// handoverLimit is how long a pane may stand still for a taker.
+	handoverLimit = 5 * time.Second
+)
+
+// parcel is a pane in transit. The pty, the socket and the lease, if there is
+// one, go with it in that order.
+type parcel struct {
+	Error    string          `json:"error,omitzero"`
+	Format   int             `json:"format"`
+	Key      layout.PaneID   `json:"key"`
+	Shell    bool            `json:"shell"`
+	Record   store.Record    `json:"record"`
+	Process  procmem.Process `json:"process"`
+	Socket   string          `json:"socket"`
+	Run      run             `json:"run"`
+	Screen   []byte          `json:"screen"`
+	Unsent   []byte          `json:"unsent"`
+	Held     string          `json:"held"`
+	Terminal *vt.Host        `json:"terminal"`
+}
+
+// signal is the message of steps 3 and 4.
+type signal struct {
+	Go bool `json:"go"`
+}
+
+func (s *Session) give(take control.Take, conn *control.Conn) {
+	refuse := func(err error) {
+		s.host.Loop.Go(func() {
+			defer conn.Close()
+			if conn.SendFiles() == nil {
+				_ = control.Send(conn, parcel{Error: text.Describe(err)})
+			}
+		})
+	}
+	switch {
+	case !slices.Contains(take.Formats, handoverFormat):
+		refuse(text.HandoverVersion.Err())
+		return
+	case s.phase != Live || s.editing != nil:
+		refuse(text.HandoverBusy.Err())
+		return
+	}
+	s.host.pending++
+	s.socket.Pause(func() {
+		if s.phase != Live || s.editing != nil { // one of the last requests began a park
+			s.host.pending--
+			refuse(text.HandoverBusy.Err())
+			s.resumeSocket()
+			return
+		}
+		s.send(conn, take)
+	})
+}
+
+func (s *Session) send(conn *control.Conn, take control.Take) {
+	s.phase = Moving
+	master, unsent := s.pane.Pause()
+	fds := []int{master, s.socket.Fd()}
+	contents := parcel{
+		Format: handoverFormat, Key: s.Key, Shell: s.Shell, Record: s.Record, Process: s.pane.Process,
+		Socket: s.socket.Path, Run: s.run, Screen: s.pane.Term.Snapshot(), Unsent: unsent, Held: s.input.held,
+		Terminal: s.host.terminal,
+	}
+	s.ledger.do(func() error {
+		defer conn.Close()
+		conn.Limit(handoverLimit)
+		if s.ledger.lease != nil {
+			fds = append(fds, int(s.ledger.lease.File().Fd()))
+		}
+		err := conn.SendFiles(fds...)
+		if err == nil {
+			err = control.Send(conn, contents)
+		}
+		var ready signal
+		if err == nil {
+			ready, err = control.Receive[signal](conn)
+		}
+		conn.Limit(handoverLimit)
+		// A taker that has died cannot be told, and then the pane stays.
+		if err = errors.Join(err, control.Send(conn, ready)); err != nil || !ready.Go {
+			return errors.Join(err, text.HandoverBusy.Err())
+		}
+		_ = s.ledger.release() // the taker's descriptor keeps the lock
+		return nil
+	}, func(err error) {
+		s.host.pending--
+		if err == nil {
+			s.detach(true)
+			s.phase = Gone
+			s.emit(Moved{take})
+			return
+		}
+		if s.pane != nil {
+			s.resume()
+		}
+	})
+}
+
+func (s *Session) resume() {
+	s.phase = Live
+	if err := s.pane.Resume(); err != nil {
+		s.emit(Failed{err})
+	}
+	s.resumeSocket()
+	s.Resize(s.size)
+	s.Refresh()
+	s.save()
+}
+
+func (s *Session) resumeSocket() {
+	if s.socket == nil {
+		return
+	}
+	if err := s.socket.Resume(); err != nil {
+		s.emit(Failed{err})
+	}
+}
+
+// received is a parcel that is ours.
+type received struct {
+	parcel
+	term  *vt.Terminal
+	fds   []int
+	lease *store.Lease
+	err   error
+}
+
+// Take brings the pane that listens on socket into this process.
+func (h *Host) Take(socket string, request control.Take, done func(*Session, error)) {
+	h.pending++
+	loop.Async(h.Loop, func() received {
+		r := h.receive(socket, request)
+		if r.err != nil {
+			for _, fd := range r.fds {
+				_ = unix.Close(fd)
+			}
+			if r.lease != nil {
+				_ = r.lease.Close()
+			}
+		}
+		return r
+	}, func(r received) {
+		h.pending--
+		if r.err != nil {
+			done(nil, text.NotTaken.Wrap(r.err))
+			return
+		}
+		s := h.newSession(r.Key, image.Pt(r.term.Size()))
+		s.Shell, s.Record, s.run, s.input.held, s.ledger.lease = r.Shell, r.Record, r.Run, r.Held, r.lease
+		if h.terminal == nil && h.Headless {
+			h.terminal = r.Terminal
+		}
+		s.attach(panes.Adopt(h.Loop, r.fds[0], r.Process, r.term, r.Unsent, s.paneHandler()),
+			control.Adopt(h.Loop, r.Socket, r.fds[1], s.serve))
+		if request := s.run.WhenClear; !h.Headless && request != nil && request.Reason != store.ByHand {
+			s.run.WhenClear = nil // it was only waiting for someone to come back
+		}
+		s.phase = Moving
+		done(s, nil)
+		s.resume()
+	})
+}
+
+func (h *Host) receive(socket string, request control.Take) (r received) {
+	conn, err := control.Dial(socket, handoverLimit+askMargin)
+	if r.err = err; err != nil {
+		return r
+	}
+	defer conn.Close()
+	request.Formats = []int{handoverFormat}
+	if r.err = control.Send(conn, control.Request{Take: &request}); r.err != nil {
+		return r
+	}
+	if r.fds, r.err = conn.ReceiveFiles(); r.err != nil {
+		return r
+	}
+	if r.parcel, r.err = control.Receive[parcel](conn); r.err != nil {
+		return r
+	}
+	switch {
+	case r.Error != "":
+		r.err = text.Quoted.Err(r.Error)
+		return r
+	case r.Format != handoverFormat || len(r.fds) < 2:
+		r.err = text.HandoverVersion.Err()
+		return r
+	}
+	if r.term, r.err = vt.Restore(r.Screen, h.emulatorOptions()); r.err != nil {
+		return r
+	}
+	if len(r.fds) > 2 {
+		file := os.NewFile(uintptr(r.fds[2]), "lease")
+		r.fds = r.fds[:2]
+		if r.lease, r.err = h.Store.AdoptLease(r.Record.ID, file); r.err != nil {
+			_ = file.Close()
+			return r
+		}
+	}
+	// From here only the giver's word, or its death, decides: it may be slow.
+	conn.Limit(0)
+	_ = control.Send(conn, signal{Go: true})
+	if verdict, err := control.Receive[signal](conn); err == nil && !verdict.Go {
+		r.err = text.HandoverBusy.Err()
+	}
+	return r
+}
