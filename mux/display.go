@@ -13,8 +13,11 @@ import (
 )
 
 const (
-	// frameInterval is the least time between two frames of a flood.
-	frameInterval = 12 * time.Millisecond
+	// frameInterval is the time between two frames of a flood.
+	frameInterval = 16 * time.Millisecond
+	// burst is how many frames after a quiet spell go out with no wait. A program
+	// often answers in several writes.
+	burst = 8
 	// answerTimeout is how long panes wait to learn the terminal's colours.
 	answerTimeout = time.Second
 	// maxBacklog is how much may wait for a terminal that has stopped reading.
@@ -40,8 +43,9 @@ type display struct {
 	// echo is set from a key until the output that answers it has been drawn.
 	echo    bool
 	covered bool // something lay over a pane in the last frame
-	drawnAt time.Time
-	pacing  *loop.Timer
+	// paidUntil is when the frames so far would have ended at the pace of a flood.
+	paidUntil time.Time
+	pacing    *loop.Timer
 }
 
 func openDisplay(a *App) (*display, error) {
@@ -120,7 +124,7 @@ func (d *display) wait() time.Duration {
 	if d.echo {
 		return 0
 	}
-	return frameInterval - time.Since(d.drawnAt)
+	return time.Until(d.paidUntil) - (burst-1)*frameInterval
 }
 
 // draw sends a frame if one is called for and the terminal is keeping up.
@@ -143,7 +147,10 @@ func (a *App) draw() {
 	d.out = d.frame.Flush(d.terminal.Mirror(d.out, a.inputModes()), cursor)
 	if len(d.out) > 0 {
 		d.stream.Write(d.out)
-		d.drawnAt, d.echo = time.Now(), d.echo && !answered
+		if !d.echo {
+			d.paidUntil = time.Now().Add(max(time.Until(d.paidUntil), 0) + frameInterval)
+		}
+		d.echo = d.echo && !answered
 	}
 	if d.out = d.out[:0]; cap(d.out) > 1<<20 {
 		d.out = nil

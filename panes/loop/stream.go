@@ -9,10 +9,10 @@ import (
 const (
 	// readBudget is the most that one stream reads in a turn, which bounds how
 	// long a flood can delay a key.
-	readBudget = 32 << 10
+	readBudget = 16 << 10
 	// A read shorter than this has emptied the descriptor, so asking again
 	// would only cost a system call.
-	shortRead = 512
+	shortRead = 2 << 10
 )
 
 // Handler receives what happens on a Stream.
@@ -61,30 +61,25 @@ func (s *Stream) ready(readable, writable bool) {
 
 // Read hands on what is waiting, up to a budget, and reports whether there was any.
 func (s *Stream) Read() bool {
-	if s.watch == nil {
-		return false
-	}
-	buffer, filled, ended := s.loop.buffer, 0, false
-	for filled < len(buffer) {
-		n, err := read(s.fd, buffer[filled:])
+	total := 0
+	for total < readBudget && s.watch != nil {
+		n, err := read(s.fd, s.loop.buffer)
 		if notReady(err) {
 			break
 		}
-		if ended = err != nil || n == 0; ended {
+		if err != nil || n == 0 {
+			s.Stop()
+			s.handler.End()
 			break
 		}
-		if filled += n; n < shortRead {
+		// Each read is handed on by itself, so that the kernel refills a pty's
+		// small buffer on another core meanwhile.
+		s.handler.Data(s.loop.buffer[:n])
+		if total += n; n < shortRead {
 			break
 		}
 	}
-	if filled > 0 {
-		s.handler.Data(buffer[:filled])
-	}
-	if ended && s.watch != nil {
-		s.Stop()
-		s.handler.End()
-	}
-	return filled > 0
+	return total > 0
 }
 
 // Write sends p, or keeps what does not fit for later.
