@@ -124,7 +124,7 @@ func (d *display) wait() time.Duration {
 	if d.echo {
 		return 0
 	}
-	return time.Until(d.paidUntil) - (burst-1)*frameInterval
+	return max(time.Until(d.paidUntil), 0) - (burst-1)*frameInterval
 }
 
 // draw sends a frame if one is called for and the terminal is keeping up.
