@@ -1,9 +1,11 @@
 package mux
 
 import (
+	"os"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/mux/cards"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
@@ -67,12 +69,16 @@ func (a *App) sample() {
 			roots = append(roots, process)
 		}
 	}
+	leads := a.leads()
 	for _, row := range a.others.Live {
-		if row.Outside && a.leads() {
+		if row.Outside && leads {
 			roots = append(roots, row.Process())
 		}
 	}
 	loop.Async(a.loop, func() sample {
+		if leads { // cc-mod-park may still be in use
+			_, _ = cards.Import(a.store, os.Getenv("HOME")) // check reports what is wrong with its list
+		}
 		machine, _ := procmem.System() // left zero, it shows as unknown
 		return sample{m.sampler.Sample(roots, hooks.IsDaemon), machine}
 	}, a.sampled)
@@ -120,10 +126,13 @@ func (a *App) recordHistory(live []*roster.Row) {
 		for len(samples) > 0 && now.Sub(samples[0].At) > policy.LeakWindow {
 			samples = samples[1:]
 		}
-		samples = append(samples, policy.Sample{At: now, Bytes: row.Bytes, Idle: row.State.AtRest()})
+		samples = append(samples, policy.Sample{At: now, Bytes: row.Bytes, Idle: row.State.AtRest() && !row.Background})
 		history[row.Process()] = samples
 		if p := a.work.panes[row.Pane]; p != nil {
-			p.Memory.Leaking = policy.Leaking(samples)
+			p.Memory.Leaking = policy.Leaking(samples, a.config.Rules())
+		} else if memory, measured := m.outside[row.Record.PID]; measured {
+			memory.Leaking = policy.Leaking(samples, a.config.Rules())
+			m.outside[row.Record.PID] = memory
 		}
 	}
 	m.history = history

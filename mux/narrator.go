@@ -117,16 +117,7 @@ func (a *App) nightCards() {
 // saveAsked serves /save and /save list.
 func (a *App) saveAsked(p *pane, list bool) {
 	if list {
-		place := store.Place{Dir: p.Record.Dir, RepoRoot: p.Record.RepoRoot}
-		var err error
-		loop.Async(a.loop, func() (found []store.Card) {
-			found, err = a.store.Cards(place)
-			return found
-		}, func(found []store.Card) {
-			if a.report(err); err == nil {
-				a.showCards(text.CardsHeading, found)
-			}
-		})
+		a.withCards(p, func(found []store.Card) { a.showCards(text.CardsHeading, found) })
 		return
 	}
 	job := cards.JobFor(p.Record)
@@ -139,7 +130,7 @@ func (a *App) saveAsked(p *pane, list bool) {
 			case errors.Is(result.Err, cards.ErrOff):
 				a.toast(text.CardsOff.String())
 			case errors.Is(result.Err, cards.ErrNoTurn):
-				a.toast(text.NoTurnYet.String())
+				a.showNewestCard(p)
 			case errors.Is(result.Err, cards.ErrElsewhere):
 				a.toast(text.CardQueued.String())
 			case result.Err != nil:
@@ -148,6 +139,30 @@ func (a *App) saveAsked(p *pane, list bool) {
 				a.showCards(text.CardHeading, []store.Card{result.Card})
 			}
 		})
+	})
+}
+
+// withCards reads the cards of a pane's repo, newest first.
+func (a *App) withCards(p *pane, use func([]store.Card)) {
+	place := store.Place{Dir: p.Record.Dir, RepoRoot: p.Record.RepoRoot}
+	var err error
+	loop.Async(a.loop, func() (found []store.Card) {
+		found, err = a.store.Cards(place)
+		return found
+	}, func(found []store.Card) {
+		if a.report(err); err == nil {
+			use(found)
+		}
+	})
+}
+
+func (a *App) showNewestCard(p *pane) {
+	a.withCards(p, func(found []store.Card) {
+		if len(found) == 0 {
+			a.toast(text.NoTurnYet.String())
+		} else {
+			a.showCards(text.CardHeading, found[:1])
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package mux
 import (
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/mux/cards"
@@ -147,7 +148,7 @@ func (o *offer) resumeTarget() *roster.Row {
 
 func (a *App) offerShown() bool {
 	o := a.offer
-	return o != nil && o.primary != 0 && o.pane == a.work.focused()
+	return o != nil && o.primary != 0 && o.pane == a.work.focused() && !o.pane.Prompted()
 }
 
 func (a *App) answerOffer(action keys.Action) {
@@ -245,14 +246,7 @@ func (a *App) placeBand() (*ui.Band, image.Rectangle) {
 	}
 	o := a.offer
 	width := min(o.pane.area.Dx()-2, widestBand)
-	heading, lines := text.WelcomeBack.String(), []ui.Line(nil)
-	if o.card != nil {
-		heading = text.CardSaved(*o.card, time.Now())
-		for _, line := range text.CardLines(*o.card) {
-			rows := wrapped(line, width-4)
-			lines = append(lines, rows[:min(len(rows), 3)]...)
-		}
-	}
+	var lines []ui.Line
 	if waiting := a.waiting(); len(waiting) > 0 {
 		if row := o.resumeTarget(); row != nil && row != o.resume {
 			waiting = append(waiting, ui.Span{Text: "  " + row.Label(), Style: ui.Dim})
@@ -263,12 +257,37 @@ func (a *App) placeBand() (*ui.Band, image.Rectangle) {
 	lines = append(lines, ui.Line{Left: buttons})
 	term, _ := o.pane.Screen()
 	top, room := longestBlank(term)
+	heading := text.WelcomeBack.String()
+	if o.card != nil {
+		heading = text.CardSaved(*o.card, time.Now())
+		lines = append(fitted(text.CardLines(*o.card), width-4, room-len(lines)-2), lines...)
+	}
 	height := len(lines) + 2
 	if room < height || width < ui.Width(buttons)+4 {
 		return nil, image.Rectangle{}
 	}
 	corner := o.pane.area.Min.Add(image.Pt(1, top+min(room-height, 1)))
 	return ui.NewBand(heading, lines), image.Rectangle{corner, corner.Add(image.Pt(width, height))}
+}
+
+// fitted wraps paragraphs, and cuts the longest short until they fit in room
+// rows or have one each.
+func fitted(paragraphs []string, width, room int) []ui.Line {
+	for most := room - len(paragraphs) + 1; ; most-- {
+		var lines []ui.Line
+		for _, paragraph := range paragraphs {
+			rows := ui.Wrap(paragraph, width)
+			if last := max(most, 1) - 1; len(rows) > last+1 {
+				rows = append(rows[:last], strings.Join(rows[last:], "")) // drawing cuts it
+			}
+			for _, row := range rows {
+				lines = append(lines, ui.Plain(row, vt.Style{}))
+			}
+		}
+		if len(lines) <= room || most <= 1 {
+			return lines
+		}
+	}
 }
 
 func longestBlank(term *vt.Terminal) (top, rows int) {

@@ -2,6 +2,7 @@ package mux
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/mux/control"
@@ -28,7 +29,7 @@ type pressure struct {
 	// quietUntil holds the prompt back while parks are under way, and just after.
 	quietUntil time.Time
 	notified   bool
-	// failed are sessions that an automatic park did not stop, as last used then.
+	// failed are sessions that an automatic park did not stop, as last active then.
 	failed map[string]time.Time
 }
 
@@ -42,14 +43,12 @@ func (a *App) judgePressure(machine procmem.Machine, live []*roster.Row) {
 		return
 	}
 	facts, now := roster.Policy(live), time.Now()
-	facts = slices.DeleteFunc(facts, func(f policy.Facts) bool { at, failed := m.failed[f.ID]; return failed && at.Equal(f.LastUsed) })
-	chosen := policy.Unattended(facts, rules, now)
-	if len(chosen) == 0 && m.level.Active() {
-		chosen = policy.Relieve(facts, rules, m.level, now)
+	facts = slices.DeleteFunc(facts, func(f policy.Facts) bool { return f.LastActive().Equal(m.failed[f.ID]) })
+	if unasked := policy.Unattended(facts, rules, m.level, now); len(unasked) > 0 {
+		a.parkChosen(unasked, text.ParkedAutomatically)
+		return
 	}
-	switch {
-	case rules.Mode == policy.Auto && len(chosen) > 0:
-		a.parkChosen(chosen, text.ParkedAutomatically)
+	switch chosen := policy.Relieve(facts, rules, m.level, now); {
 	case !m.level.Active() || a.snoozed() || a.display == nil:
 	case m.prompt != nil && slices.Equal(m.proposed, ids(chosen)):
 	case len(chosen) > 0:
@@ -129,7 +128,7 @@ func (a *App) nameHolders() {
 		for _, holder := range holders {
 			names = append(names, holder.Name+" "+text.Size(holder.Bytes))
 		}
-		if m.level.Active() && a.display != nil {
+		if m.level.Active() && a.display != nil && a.leads() && !a.snoozed() {
 			held := text.NothingToPark.With(text.List(names))
 			a.askAboutPressure(&notice{text: a.pressureCause() + " " + held, short: held}, nil)
 		}
@@ -140,6 +139,7 @@ func (a *App) nameHolders() {
 // again, and reports what that really freed.
 func (a *App) parkChosen(chosen []policy.Facts, report text.Plural) {
 	m := &a.monitor
+	a.dropNotice(m.prompt)
 	m.prompt, m.quietUntil = nil, time.Now().Add(time.Minute)
 	rows := map[string]*roster.Row{}
 	for _, row := range a.liveRows() {
@@ -151,12 +151,15 @@ func (a *App) parkChosen(chosen []policy.Facts, report text.Plural) {
 			return
 		}
 		m.quietUntil = time.Now().Add(reliefSettles)
-		message := report.With(parked, text.Size(freed))
-		if skipped := len(chosen) - parked; skipped > 0 {
-			message += " " + text.NoLongerIdle.With(skipped)
+		var news []string
+		if parked > 0 {
+			news = append(news, report.With(parked, text.Size(freed)))
 		}
-		if parked > 0 || report != text.ParkedAutomatically {
-			a.toast(message)
+		if skipped := len(chosen) - parked; skipped > 0 && report != text.ParkedAutomatically {
+			news = append(news, text.NoLongerIdle.With(skipped))
+		}
+		if len(news) > 0 {
+			a.toast(strings.Join(news, " "))
 		}
 		a.sampleSoon()
 	}
@@ -170,7 +173,7 @@ func (a *App) parkChosen(chosen []policy.Facts, report text.Plural) {
 			if err == nil {
 				parked, freed = parked+1, freed+bytes
 			} else {
-				m.failed[facts.ID] = facts.LastUsed
+				m.failed[facts.ID] = facts.LastActive()
 			}
 			finish()
 		})

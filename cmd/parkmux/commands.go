@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -41,7 +43,7 @@ func (env environment) commands() *cobra.Command {
 	root := &cobra.Command{Use: "parkmux", SilenceErrors: true, SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { env.printHelp(cmd) })
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return badUsage(cmd, text.BadFlag.With(err.Error())) })
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return badUsage(cmd, describeFlagError(err)) })
 	add := func(use string, about text.Message, least, most int, run func(args []string) error) *cobra.Command {
 		cmd := &cobra.Command{
 			Use: use, Short: about.String(), ValidArgsFunction: cobra.NoFileCompletions,
@@ -53,7 +55,12 @@ func (env environment) commands() *cobra.Command {
 			},
 		}
 		if strings.Contains(use, "ID") {
-			cmd.ValidArgsFunction = completeIDs
+			cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+				if len(args) >= most {
+					return nil, cobra.ShellCompDirectiveNoFileComp
+				}
+				return completeIDs(cmd.Name(), args, typed), cobra.ShellCompDirectiveNoFileComp
+			}
 		}
 		root.AddCommand(cmd)
 		return cmd
@@ -138,6 +145,16 @@ func (env environment) withStore(run action) func(args []string) error {
 	}
 }
 
+func describeFlagError(err error) string {
+	if e, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		return text.UnknownFlag.With(e.GetSpecifiedName())
+	}
+	if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return text.FlagNeedsValue.With(e.GetSpecifiedName())
+	}
+	return text.BadFlag.With(err.Error())
+}
+
 func badUsage(cmd *cobra.Command, cause string) error {
 	fmt.Fprintln(os.Stderr, "parkmux:", text.BadUsage.With(cause, cmd.Use))
 	return exitStatus(statusUsage)
@@ -156,7 +173,7 @@ func (env environment) printHelp(cmd *cobra.Command) {
 		return
 	}
 	fmt.Printf("%s\n\n%s\n", text.About, text.UsageHeading)
-	rows := [][]string{{"  parkmux [claude's flags] [prompt]", text.AboutRun.String()}}
+	rows := [][]string{{"  parkmux " + text.UsageRun.String(), text.AboutRun.String()}}
 	for _, sub := range cmd.Commands() {
 		if !sub.Hidden {
 			use, _, _ := strings.Cut(sub.Use, " [--")
@@ -193,18 +210,28 @@ func printTable(rows [][]string) {
 	fmt.Print(out.String())
 }
 
-func completeIDs(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+// completeIDs offers the sessions that a command can act on and has not been
+// given yet: by id, or by name once that is being typed.
+func completeIDs(command string, given []string, typed string) []cobra.Completion {
 	st, err := openStore()
 	if err != nil {
-		return nil, cobra.ShellCompDirectiveError
+		return nil
 	}
 	snapshot, _ := roster.Read(st) // an error leaves nothing to offer
-	var ids []cobra.Completion
+	var words []cobra.Completion
 	for _, row := range snapshot.All() {
-		unfit := cmd.Name() == "park" && row.State.Stopped() || cmd.Name() == "forget" && !row.State.Stopped()
-		if row.ID != "" && strings.HasPrefix(row.ID, typed) && !unfit {
-			ids = append(ids, cobra.CompletionWithDesc(row.ID, row.Label()))
+		name := cmp.Or(row.Record.Name, row.Record.AutoName)
+		switch {
+		case row.ID == "", slices.Contains(given, row.ID), slices.Contains(given, name):
+		case command == "park" && row.State.Stopped(), command == "forget" && !row.State.Stopped():
+		case strings.HasPrefix(row.ID, typed):
+			words = append(words, cobra.CompletionWithDesc(row.ID, row.Label()))
+		case strings.HasPrefix(name, typed) && strings.Trim(name, plainLetters) == "":
+			words = append(words, cobra.CompletionWithDesc(name, row.Label()))
 		}
 	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+	return words
 }
+
+// plainLetters mean nothing to any shell.
+const plainLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"

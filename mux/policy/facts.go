@@ -118,13 +118,18 @@ func ByHand(blockers []Blocker) []Blocker {
 	return slices.DeleteFunc(append([]Blocker{}, blockers...), func(b Blocker) bool { return b == BlockerPinned })
 }
 
+// LastActive returns the later of the session's last use and its last turn.
+func (f Facts) LastActive() time.Time {
+	if last := f.LastUsed.Round(0); last.After(f.LastTurn) {
+		return last
+	}
+	return f.LastTurn
+}
+
 // IdleFor returns how long the session has had neither use nor a turn. It is 0
 // for one that is not at rest or stopped, and where neither time is known.
 func (f Facts) IdleFor(now time.Time) time.Duration {
-	last := f.LastUsed.Round(0)
-	if f.LastTurn.After(last) {
-		last = f.LastTurn
-	}
+	last := f.LastActive()
 	if last.IsZero() || !f.State.AtRest() && !f.State.Stopped() {
 		return 0
 	}

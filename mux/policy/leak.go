@@ -15,7 +15,7 @@ type Sample struct {
 const (
 	// LeakWindow is how much history Leaking looks at.
 	LeakWindow = 30 * time.Minute
-	// It needs this much, all of it idle.
+	// It needs this much, all of it idle, unless the rules take less for idle.
 	leakMinSpan = 5 * time.Minute
 	leakParts   = 4
 	// A leak has added this much, and at least a tenth.
@@ -29,7 +29,7 @@ const (
 // The idle stretch at its end is cut into parts, and the lowest figure of each
 // must be above that of the one before. So neither one step up nor the sawtooth
 // of a garbage collector is a leak.
-func Leaking(history []Sample) bool {
+func Leaking(history []Sample, rules Rules) bool {
 	if len(history) == 0 {
 		return false
 	}
@@ -43,7 +43,7 @@ func Leaking(history []Sample) bool {
 			known = append(known, s.Bytes)
 		}
 	}
-	if len(known) < 2*leakParts || elapsed(history[start].At, end) < leakMinSpan {
+	if len(known) < 2*leakParts || elapsed(history[start].At, end) < min(leakMinSpan, rules.PressureIdleAfter) {
 		return false
 	}
 	var lows [leakParts]uint64

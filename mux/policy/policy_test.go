@@ -135,9 +135,10 @@ func TestNothingAutomaticOverridesAGuard(t *testing.T) {
 	for range 2000 {
 		facts, rules := randomFacts(r), defaults
 		rules.Mode = Mode(r.IntN(3))
-		unattended := Unattended(facts, rules, now)
-		chosen := append(Relieve(facts, rules, Pressure{Cause: Stalls, Need: r.Uint64N(3000 * mb)}, now), unattended...)
-		if rules.Mode == Auto && slices.ContainsFunc(chosen, inView) || rules.Mode != Auto && len(unattended) > 0 {
+		pressure := Pressure{Cause: Stalls, Need: r.Uint64N(3000 * mb)}
+		unattended := Unattended(facts, rules, pressure, now)
+		chosen := append(Relieve(facts, rules, pressure, now), unattended...)
+		if slices.ContainsFunc(unattended, func(f Facts) bool { return f.InView }) || rules.Mode != Auto && len(unattended) > 0 {
 			t.Fatalf("mode %d chose %+v", rules.Mode, chosen)
 		}
 		for _, f := range slices.Concat(chosen, Suggested(facts, rules, now, false), Suggested(facts, rules, now, true)) {

@@ -101,7 +101,7 @@ func TestLeaking(t *testing.T) {
 		for i := range c.samples {
 			history = append(history, Sample{now.Add(time.Duration(i) * 10 * time.Second), uint64(c.size(i)) * mb, i >= c.busyUntil})
 		}
-		if got := Leaking(history); got != c.want {
+		if got := Leaking(history, Rules{PressureIdleAfter: time.Hour}); got != c.want {
 			t.Errorf("%s: leaking is %v", name, got)
 		}
 	}

@@ -63,16 +63,19 @@ func Suggested(facts []Facts, rules Rules, now time.Time, underPressure bool) []
 	return suggested
 }
 
-// Unattended returns the sessions that Auto mode parks with no pressure: the
-// suggested ones that are not in view. In other modes there are none.
-func Unattended(facts []Facts, rules Rules, now time.Time) []Facts {
+// Unattended returns the sessions that Auto mode parks without asking: the
+// suggested ones, or else those that relieve the pressure, but never one that
+// is in view. In other modes there are none.
+func Unattended(facts []Facts, rules Rules, pressure Pressure, now time.Time) []Facts {
 	if rules.Mode != Auto {
 		return nil
 	}
-	return slices.DeleteFunc(Suggested(facts, rules, now, false), inView)
+	unseen := slices.DeleteFunc(slices.Clone(facts), func(f Facts) bool { return f.InView })
+	if suggested := Suggested(unseen, rules, now, false); len(suggested) > 0 {
+		return suggested
+	}
+	return Relieve(unseen, rules, pressure, now)
 }
-
-func inView(f Facts) bool { return f.InView }
 
 func (r Rules) suggests(f Facts, now time.Time, underPressure bool) bool {
 	timed := !f.LastUsed.IsZero() || !f.LastTurn.IsZero()
@@ -111,15 +114,12 @@ func Frees(facts []Facts) uint64 {
 
 // Relieve returns the fewest sessions whose parking ends the pressure, best
 // first, or all that are eligible if no set is enough. Among sets of that size
-// it prefers the better-ranked sessions. In Auto mode none is in view.
+// it prefers the better-ranked sessions.
 func Relieve(facts []Facts, rules Rules, pressure Pressure, now time.Time) []Facts {
 	if !pressure.Active() {
 		return nil
 	}
 	ranked := Suggested(facts, rules, now, true)
-	if rules.Mode == Auto {
-		ranked = slices.DeleteFunc(ranked, inView)
-	}
 	need := max(pressure.Need, 1)
 	if Frees(ranked) < need {
 		return ranked

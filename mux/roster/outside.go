@@ -52,6 +52,7 @@ func (r *Reader) outside(running state.Running, windows []*Window) (Row, bool) {
 	for _, w := range windows {
 		if memory, measured := w.Outside[running.PID]; measured {
 			memory.Describe(&row.Facts)
+			row.Leaking = memory.Leaking
 		}
 	}
 	// Until it has a status, Claude Code may yet refuse to resume. And one that

@@ -59,7 +59,7 @@ type Memory struct {
 	Known   bool   `json:"known"`
 	Bytes   uint64 `json:"bytes"`
 	Frees   uint64 `json:"frees"`
-	Leaking bool   `json:"-"`
+	Leaking bool   `json:"leaking,omitzero"`
 }
 
 // MemoryOf returns the figures of a sample.

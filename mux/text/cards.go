@@ -25,7 +25,7 @@ var (
 	CardNext        = Message{"Next: %s", "下一步：%s"}
 	cardDoing       = Message{"Doing: %s", "進行中：%s"}
 	cardOpen        = Message{"Open: %s", "待解決：%s"}
-	cardSaved       = Message{"Saved %s (session %s)", "儲存於%s（工作階段 %s）"}
+	cardSaved       = Message{"Saved %s (session %s)", "%s儲存（工作階段 %s）"}
 	SavingCard      = Message{"Making a save card…", "正在製作進度卡…"}
 	NoCards         = Message{"There are no save cards here yet. /save makes one.", "這裡還沒有進度卡。用 /save 製作一張。"}
 	NoTurnYet       = Message{"There is nothing to save yet.", "還沒有可儲存的內容。"}

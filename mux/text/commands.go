@@ -7,6 +7,7 @@ var (
 		"parkmux 在窗格中執行 Claude Code、測量其記憶體，並停放閒置的工作階段，直到你再次需要。",
 	}
 	UsageHeading = Message{"Usage:", "用法："}
+	UsageRun     = Message{"[claude's flags] [prompt]", "[claude 的旗標] [提示詞]"}
 	HelpIDs      = Message{
 		"ID is a session's id, a unique start of one, or its exact name or title.\nPut -- before a prompt that is one of these words.",
 		"ID 可以是工作階段的識別碼、其不重複的開頭，或完整的名稱或標題。\n若提示詞剛好是上述指令之一，請在前面加上 --。",
@@ -39,6 +40,9 @@ var (
 	BadUsage     = Message{"%s\nUsage: parkmux %s\nTo send these words to Claude Code as a prompt, put -- before them.", "%s\n用法：parkmux %s\n若要將這些文字當作提示詞送給 Claude Code，請在前面加上 --。"}
 	BadArguments = Message{"Those are not the arguments that it takes.", "引數不正確。"}
 	BadFlag      = Message{"Bad flag: %s.", "旗標有誤：%s。"}
+
+	UnknownFlag    = Message{"It has no flag “%s”.", "沒有「%s」這個旗標。"}
+	FlagNeedsValue = Message{"--%s needs a value.", "--%s 需要一個值。"}
 )
 
 // The commands' output.

@@ -1,8 +1,11 @@
 package story
 
 import (
+	"encoding/binary"
+	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/parkmux/parkmux/cmd/rig/build"
 	"github.com/parkmux/parkmux/cmd/rig/pinned"
@@ -60,6 +63,20 @@ func Light() Option {
 // Language sets the locale from a tag such as "zh-TW".
 func Language(tag string) Option {
 	return Env("LANG", strings.ReplaceAll(tag, "-", "_")+".UTF-8")
+}
+
+// LocalHour moves the world to a time zone in which it is now that hour.
+func LocalHour(hour int) Option {
+	return func(w *World) error {
+		// A zone file (RFC 8536) with no transitions, one offset and one name.
+		zone := append([]byte("TZif"), make([]byte, 32)...)
+		for _, n := range []int{1, 4, (hour - time.Now().UTC().Hour()) * 3600} {
+			zone = binary.BigEndian.AppendUint32(zone, uint32(n))
+		}
+		path := filepath.Join(w.Box.Root, "zone")
+		w.Box.Setenv("TZ", path)
+		return w.Box.WriteFile(path, string(zone)+"\x00\x00LOC\x00")
+	}
 }
 
 // Env sets a variable for every process.

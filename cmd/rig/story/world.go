@@ -69,6 +69,7 @@ func New(t testing.TB, options ...Option) *World {
 	w.Dir = w.Box.Dir
 	// By default the detector sleeps a second at exit, in every hook call too.
 	w.Box.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+w.raceLog())
+	w.check(LocalHour(12)(w)) // At night parkmux makes cards of its own accord.
 	for _, option := range options {
 		w.check(option(w))
 	}
