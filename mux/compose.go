@@ -90,21 +90,15 @@ func (a *App) drawDividers() {
 		return
 	}
 	c, area := a.display.canvas, a.paneArea()
-	rule := func(r image.Rectangle, glyph string) {
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			for x := r.Min.X; x < r.Max.X; x++ {
-				a.display.frame.Set(x, y, glyph, 1, ui.Dim)
-			}
-		}
-	}
-	rule(image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1), "─")
+	across, down := []image.Rectangle{image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+1)}, []image.Rectangle(nil)
 	for _, divider := range a.work.arrangement.Dividers {
 		if divider.Axis == layout.Stacked {
-			rule(divider.Rect, "─")
+			across = append(across, divider.Rect)
 		} else {
-			rule(divider.Rect, "│")
+			down = append(down, divider.Rect)
 		}
 	}
+	c.Rules(across, down)
 	for _, p := range a.work.shown {
 		row, style := a.rowOf(p), ui.Dim
 		if p == a.work.focused() {

@@ -82,7 +82,7 @@ func (a *App) askFolder(from string) {
 			answer = filepath.Join(from, answer)
 		}
 		if !isFolder(answer) {
-			a.fail(nil, text.NoSuchFolder.Err(text.Path(answer)))
+			a.toast(text.NoSuchFolder.With(text.Path(answer))).style = a.theme().Red
 			return
 		}
 		a.newSession(nil, answer)

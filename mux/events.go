@@ -86,20 +86,28 @@ func (a *App) changed(p *pane) {
 
 // forward passes on what a bare terminal would have got.
 func (a *App) forward(p *pane, e vt.Event) {
-	if e.Kind == vt.Progress && p != a.work.focused() {
-		return // the terminal has one progress bar
+	switch {
+	case e.Kind == vt.Progress:
+		if p.progress = e.Text; p == a.work.focused() {
+			a.showProgress(p)
+		}
+	case e.Kind == vt.Notify && p.announced: // Claude Code's own reminder of what parkmux has announced
+	default:
+		a.send(func(terminal *tty.Terminal, buf []byte) []byte { return terminal.Forward(buf, e) })
 	}
-	if e.Kind == vt.Notify && p.announced {
-		return // Claude Code's own reminder of what parkmux has announced
-	}
-	a.send(func(terminal *tty.Terminal, buf []byte) []byte { return terminal.Forward(buf, e) })
+}
+
+// showProgress gives the terminal's one progress bar to a pane.
+func (a *App) showProgress(p *pane) {
+	a.send(func(terminal *tty.Terminal, buf []byte) []byte { return terminal.Progress(buf, p.progress) })
 }
 
 // announce tells of a pane that the user is not looking at.
 func (a *App) announce(p *pane, news string) {
 	p.announced = true
 	if !p.visible {
-		a.toast(news).click = func() { a.focus(p) }
+		toast := a.toast(text.Parts(news, text.GoThere.With(a.chord(keys.NextAttention))))
+		toast.short, toast.visit, toast.click = news, p, func() { a.focus(p) }
 	}
 	a.notify("parkmux", news)
 }

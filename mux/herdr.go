@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"github.com/parkmux/parkmux/mux/policy"
@@ -16,6 +17,8 @@ const herdrTimeout = 2 * time.Second
 type herdr struct {
 	state, title string
 	busy         bool
+	// reports keeps the release from overtaking one.
+	reports sync.WaitGroup
 }
 
 func insideHerdr() bool {
@@ -39,16 +42,18 @@ func (a *App) reportToHerdr() {
 			state = busier.String()
 		}
 	}
-	old := *h
-	if old.state == state && old.title == title {
+	newState, newTitle := state != h.state, title != h.title
+	if !newState && !newTitle {
 		return
 	}
-	*h = herdr{state, title, true}
+	h.state, h.title, h.busy = state, title, true
+	h.reports.Add(1)
 	a.loop.Go(func() {
-		if state != old.state {
+		defer h.reports.Done()
+		if newState {
 			tellHerdr("report-agent", "--agent", "claude", "--state", state)
 		}
-		if title != old.title {
+		if newTitle {
 			tellHerdr("report-metadata", "--title", notAFlag(title))
 		}
 		a.loop.Post(func() { h.busy, a.presence.statusStale = false, true })
@@ -66,6 +71,7 @@ func notAFlag(title string) string {
 func (a *App) leaveHerdr() {
 	if a.presence.herdr.state != "" {
 		a.presence.herdr.state = ""
+		a.presence.herdr.reports.Wait()
 		tellHerdr("release-agent", "--agent", "claude")
 	}
 }

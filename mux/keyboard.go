@@ -216,8 +216,7 @@ func (a *App) lineToken(t keys.Token) {
 	switch {
 	case line == nil:
 	case t.Key.Is(keys.Key{Code: keys.Enter}):
-		a.keyboard.line = nil
-		line.done(line.Text())
+		a.submitLine()
 	case isCancel(t.Key):
 		a.cancelLine()
 	default:
@@ -227,11 +226,22 @@ func (a *App) lineToken(t keys.Token) {
 	}
 }
 
+func (a *App) submitLine() {
+	if line := a.keyboard.line; line != nil {
+		a.keyboard.line = nil
+		line.done(line.Text())
+	}
+}
+
 func (a *App) cancelLine() {
 	line := a.keyboard.line
-	if a.keyboard.line = nil; line != nil && line.cancel != nil {
+	if line == nil {
+		return
+	}
+	if a.keyboard.line = nil; line.cancel != nil {
 		line.cancel()
 	}
+	a.redraw()
 }
 
 func (a *App) openDialog(view *ui.Dialog) *dialog {

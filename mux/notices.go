@@ -28,6 +28,8 @@ type notice struct {
 	click   func() // optional
 	// about, if not nil, is the pane with which the notice goes.
 	about *pane
+	// visit, if not nil, is a pane that it asks the user to look at.
+	visit *pane
 	// A toast goes after this long, and then calls expired if that is set.
 	lasts   time.Duration
 	expired func()
@@ -46,9 +48,14 @@ type notices struct {
 	expiry    *loop.Timer
 	shown     *notice
 	shownAt   time.Time
+	// hurried is set once a key has come too soon for the notice shown.
+	hurried bool
+	// listening redraws choices as their keys begin to work.
+	listening *loop.Timer
 }
 
 func (a *App) initNotices() {
+	a.notices.listening = a.loop.NewTimer(a.redraw)
 	a.notices.expiry = a.loop.NewTimer(func() {
 		toast := a.notices.toast
 		if a.dropNotice(toast); toast != nil && toast.expired != nil {
@@ -66,9 +73,19 @@ func (n *notices) current() *notice {
 
 func (a *App) noticesChanged() {
 	if n := &a.notices; n.current() != n.shown {
-		n.shown, n.shownAt = n.current(), time.Now()
+		n.shown, n.shownAt, n.hurried = n.current(), time.Now(), false
 	}
 	a.redraw()
+}
+
+// deaf reports whether choices that appeared at a time still ignore their keys,
+// and if so has them drawn again when that ends.
+func (a *App) deaf(since time.Time) bool {
+	left := answerDelay - time.Since(since)
+	if left > 0 {
+		a.notices.listening.Set(left)
+	}
+	return left > 0
 }
 
 func (a *App) toast(message string) *notice {
@@ -115,25 +132,31 @@ func (a *App) dropNotices(gone func(*notice) bool) {
 // answer takes one of the keys that answer the notice or band on screen.
 func (a *App) answer(action keys.Action) {
 	n := a.notices.current()
-	if n == nil || len(n.choices) == 0 && (action != keys.Dismiss || a.offer != nil) || action == keys.ResumeOffered || action == keys.RestoreOffered {
-		if len(a.notices.questions) == 0 || action != keys.Accept {
-			a.answerOffer(action)
-		}
+	if n == nil || action == keys.ResumeOffered || action == keys.RestoreOffered {
+		a.answerOffer(action)
 		return
 	}
 	at := slices.IndexFunc(n.choices, func(c choice) bool { return c.action == action })
 	switch {
-	case action != keys.Dismiss && time.Since(a.notices.shownAt) < answerDelay:
+	case at >= 0 && action != keys.Dismiss && a.deaf(a.notices.shownAt):
+		a.notices.hurried = true
 	case at >= 0:
 		a.choose(n, n.choices[at])
-	case action == keys.Dismiss:
-		a.dropNotice(n)
 	case action == keys.Choose:
 		a.showInFull(n)
+	case len(n.choices) > 0:
+	case len(a.notices.questions) > 0: // the key was meant for what the toast covers
+		a.dropNotice(n)
+	default:
+		a.dropNotice(n)
+		a.answerOffer(action)
 	}
 }
 
 func (a *App) choose(n *notice, c choice) {
+	if n != a.notices.current() { // a second click came before the row was drawn again
+		return
+	}
 	if a.dropNotice(n); c.run != nil {
 		c.run()
 	}
@@ -156,7 +179,14 @@ func wrapped(message string, width int) []ui.Line {
 func (a *App) noticeLine(n *notice, width int) ui.Line {
 	var buttons []ui.Button
 	for _, c := range n.choices {
-		buttons = append(buttons, ui.Button{Key: a.keyName(c.action), Label: c.label, Click: func() { a.choose(n, c) }})
+		buttons = append(buttons, ui.Button{
+			Key: a.keyName(c.action), Label: c.label, Click: func() { a.choose(n, c) },
+			Deaf: c.action != keys.Dismiss && a.deaf(a.notices.shownAt),
+		})
+	}
+	left := []ui.Span{{Text: " "}}
+	if a.notices.hurried {
+		left = append(left, ui.Span{Text: text.TooSoon.String() + " ", Style: a.theme().Yellow})
 	}
 	message, click := n.text, n.click
 	room := func() int { return width - ui.Width(a.prefixed(buttons)) - 2 }
@@ -168,5 +198,5 @@ func (a *App) noticeLine(n *notice, width int) ui.Line {
 			buttons = slices.Insert(buttons, len(buttons)-1, ui.Button{Key: a.keyName(keys.Choose), Label: text.More.String(), Click: click})
 		}
 	}
-	return ui.Line{Left: []ui.Span{{Text: " " + message, Style: n.style, Click: click}}, Right: a.prefixed(buttons)}
+	return ui.Line{Left: append(left, ui.Span{Text: message, Style: n.style, Click: click}), Right: a.prefixed(buttons)}
 }

@@ -54,18 +54,25 @@ func (a *App) mouse(m keys.Mouse) {
 		a.display.echo = true
 	}
 	p := a.paneAt(at)
+	clicks := m.Action == keys.Press && (m.Button == keys.LeftButton || m.Button == keys.RightButton && at.In(a.sidebarArea()))
+	if m.Action == keys.Press && at.In(a.paneArea()) && !at.In(a.sidebarArea()) {
+		a.cancelLine()
+	}
 	switch {
-	case m.Action == keys.Press && m.Button == keys.LeftButton && a.clickWidget(at):
+	case clicks && a.clickWidget(at):
 	case a.keyboard.dialog != nil:
-		if a.keyboard.dialog.Move(wheel); m.Action == keys.Press {
+		if m.Action == keys.Press {
 			a.closeDialog()
+		} else if wheel != 0 {
+			a.keyboard.dialog.Wheel(wheel)
+			a.redraw()
 		}
-		a.redraw()
 	case at.In(a.sidebarArea()):
 		if wheel != 0 {
 			a.side.Scroll(wheel)
 			a.redraw()
 		}
+	case a.side.preview != nil: // it covers the panes
 	case p != nil:
 		a.mouseOnPane(p, m)
 	case m.Action == keys.Press:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/mux/config"
+	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -37,15 +38,26 @@ type sidebar struct {
 func (a *App) initSidebar() {
 	s := &a.side
 	s.Sidebar, s.hidden, s.stale = ui.NewSidebar(), a.others.prefs.SidebarHidden, true
-	s.ConfigDir, s.Resume, s.Remove = a.configDir, a.open, a.removeRow
-	s.Select = func(row *roster.Row) {
-		if !row.State.Stopped() && a.work.find(row) != nil || s.Selected == row.Key() && s.Active && a.pointer.clicks > 1 {
-			a.open(row)
-			return
+	s.ConfigDir, s.Select, s.Resume = a.configDir, a.clickRow, a.open
+	s.Remove = func(row *roster.Row) {
+		if a.pointer.clicks == 1 { // else the button appeared under a double click
+			a.removeRow(row)
 		}
-		s.Active = true
-		a.selectRow(row)
 	}
+}
+
+// clickRow goes to a pane of this window at once. Any other row is selected
+// first, as is every row by the right button.
+func (a *App) clickRow(row *roster.Row) {
+	s := &a.side
+	here := !row.State.Stopped() && a.work.find(row) != nil
+	again := s.Active && s.Selected == row.Key() && a.pointer.clicks > 1
+	if (here || again) && a.pointer.last.Button == keys.LeftButton {
+		a.open(row)
+		return
+	}
+	s.Active = true
+	a.selectRow(row)
 }
 
 // floats reports whether the sidebar lies over the panes, as it does when it
@@ -187,7 +199,9 @@ func (a *App) listSidebar() {
 		}
 		items = append(items, ui.Item{Row: row})
 	}
-	if len(stopped) == 0 {
+	if len(stopped) == 0 && s.filter != "" {
+		items = append(items, heading(text.NoMatch.String()))
+	} else if len(stopped) == 0 {
 		items = append(items, heading(text.NoneParked.String()))
 	}
 	s.Items = items
@@ -199,7 +213,7 @@ func (a *App) listSidebar() {
 // keepSelection stays on the selected session, or if that has gone, near where it was.
 func (a *App) keepSelection() {
 	s := &a.side
-	if at := slices.IndexFunc(s.Items, func(i ui.Item) bool { return i.Row != nil && i.Row.Key() == s.Selected }); at >= 0 {
+	if at := s.find(s.Selected); at >= 0 {
 		s.index = at
 		return
 	}
@@ -209,6 +223,11 @@ func (a *App) keepSelection() {
 	} else if at := s.nextRow(len(s.Items)-1, -1); at >= 0 {
 		a.selectItem(at)
 	}
+}
+
+// find returns the item of the row with a key, or -1.
+func (s *sidebar) find(key string) int {
+	return slices.IndexFunc(s.Items, func(i ui.Item) bool { return i.Row != nil && i.Row.Key() == key })
 }
 
 // nextRow returns the first session at or after an item, in a direction, or -1.
@@ -227,7 +246,13 @@ func (a *App) drawSidebar() {
 		return
 	}
 	a.listSidebar()
-	s.Current, s.Now = a.rowOf(a.work.focused()).Key(), time.Now()
 	ui.Place(s, area)
+	s.Now = time.Now()
+	if current := a.rowOf(a.work.focused()).Key(); current != s.Current {
+		s.Current = current
+		if at := s.find(current); at >= 0 && !s.Active && !s.Items[at].Row.State.Stopped() {
+			s.Reveal(at)
+		}
+	}
 	s.Draw(a.display.canvas)
 }

@@ -28,6 +28,7 @@ func (a *App) enterSidebar() {
 
 func (a *App) leaveSidebar() {
 	if s := &a.side; s.Active {
+		a.cancelLine() // its filter or note
 		s.Active, s.preview, s.filter, s.words, s.stale = false, nil, "", nil, true
 		if a.display != nil {
 			a.display.layout = true
@@ -36,7 +37,7 @@ func (a *App) leaveSidebar() {
 }
 
 func (a *App) selectRow(row *roster.Row) {
-	if at := slices.IndexFunc(a.side.Items, func(i ui.Item) bool { return i.Row == row }); at >= 0 {
+	if at := a.side.find(row.Key()); at >= 0 {
 		a.selectItem(at)
 	}
 }
@@ -57,7 +58,10 @@ func (a *App) moveSelection(rows int) {
 	if rows < 0 {
 		rows, step = -rows, -1
 	}
-	at := s.index
+	at := s.find(s.Selected)
+	if at < 0 {
+		return
+	}
 	for range rows {
 		next := s.nextRow(at+step, step)
 		if next < 0 {
@@ -65,9 +69,7 @@ func (a *App) moveSelection(rows int) {
 		}
 		at = next
 	}
-	if s.Selected != "" {
-		a.selectItem(at)
-	}
+	a.selectItem(at)
 }
 
 func (a *App) switchFolders() {
@@ -78,6 +80,8 @@ func (a *App) switchFolders() {
 func (a *App) sidebarKey(key keys.Key) {
 	if action, bound := a.config.Keys.Lookup(keys.Sidebar, key); bound {
 		a.sidebarDo(action)
+	} else if isCancel(key) {
+		a.leaveSidebar()
 	}
 }
 
@@ -109,8 +113,8 @@ func (a *App) sidebarDo(action keys.Action) {
 	case keys.SidebarLeave:
 		a.leaveSidebar()
 	default:
-		if s.Selected != "" {
-			a.rowDo(action, s.Items[s.index].Row)
+		if at := s.find(s.Selected); at >= 0 {
+			a.rowDo(action, s.Items[at].Row)
 		}
 	}
 }

@@ -18,6 +18,8 @@ import (
 const (
 	widestTab   = 24
 	narrowTitle = 8
+	// buttonsFrom is the width from which a line of text shares its row with buttons.
+	buttonsFrom = 70
 )
 
 func (a *App) theme() ui.Theme {
@@ -88,8 +90,14 @@ func (a *App) drawStatus(bandShown bool) {
 	}
 	d.canvas.OnClick(image.Rect(0, y, d.size.X, y+1), nil)
 	if line := a.keyboard.line; line != nil && !a.keyboard.armed {
-		d.canvas.Line(0, 1, y, ui.Line{})
-		line.Draw(d.canvas, 1, d.size.X, y)
+		var buttons []ui.Span
+		if d.size.X >= buttonsFrom {
+			buttons = a.theme().Buttons(
+				ui.Button{Key: "Enter", Label: text.Submit.String(), Click: a.submitLine},
+				ui.Button{Key: "Esc", Label: text.Cancel.String(), Click: a.cancelLine})
+		}
+		d.canvas.Line(0, d.size.X, y, ui.Line{Right: buttons})
+		line.Draw(d.canvas, 1, d.size.X-ui.Width(buttons)-1, y)
 		return
 	}
 	line := a.statusLine(bandShown)
@@ -122,7 +130,8 @@ func (a *App) statusLine(bandShown bool) ui.Line {
 	}
 	remark := a.remark(p)
 	if remark.Text == "" {
-		return ui.Line{Left: a.tabSpans(width - ui.Width(right) - 1), Right: right}
+		add := ui.Span{Text: " + ", Style: ui.Dim, Click: func() { a.do(keys.NewSession) }}
+		return ui.Line{Left: append(a.tabSpans(width-ui.Width(right)-len(add.Text)-1), add), Right: right}
 	}
 	var tabs []ui.Span
 	if len(a.work.tabs) > 1 {
@@ -171,17 +180,23 @@ func (a *App) tabSpans(width int) []ui.Span {
 		if !row.Shell && !row.State.Stopped() {
 			memory = "  " + text.Memory(row.Bytes, row.MemoryKnown)
 		}
-		title := ui.Span{Text: " " + vt.Truncate(row.Title, width-len(memory)-3), Click: a.enterSidebar}
-		return []ui.Span{{Text: " "}, a.theme().Glyph(row), title, {Text: memory, Style: ui.Dim}}
+		if w.tab().Zoomed {
+			memory += " " + text.Zoomed.String()
+		}
+		title := ui.Span{Text: " " + vt.Truncate(row.Title, width-vt.Width(memory)-4), Click: a.enterSidebar}
+		return []ui.Span{{Text: " "}, a.theme().Glyph(row), title, {Text: memory + " ", Style: ui.Dim}}
 	}
 	const frame = 6 // a tab's number, glyph and spaces
 	each := min(width/len(w.tabs)-frame-1, widestTab)
 	fits := len(w.tabs)
 	if each < narrowTitle {
-		each, fits = 0, max((width-widestTab/2-2)/frame, 1)
+		each, fits = 0, max((width-widestTab/2-6)/frame, 1)
 	}
 	first := max(min(w.active-fits/2, len(w.tabs)-fits), 0)
 	var spans []ui.Span
+	if first > 0 {
+		spans = append(spans, ui.Span{Text: " ‹", Style: ui.Dim, Click: func() { a.showTab(first - 1) }})
+	}
 	for i := first; i < min(first+fits, len(w.tabs)); i++ {
 		row, click := a.tabRow(w.tabs[i]), func() { a.showTab(i) }
 		glyph, title, style := a.theme().Glyph(row), vt.Truncate(row.Title, each), ui.Dim
@@ -196,6 +211,9 @@ func (a *App) tabSpans(width int) []ui.Span {
 		glyph.Click = click
 		spans = append(spans, ui.Span{Text: " " + strconv.Itoa(i+1) + " ", Style: style, Click: click}, glyph,
 			ui.Span{Text: strings.TrimRight(" "+title, " ") + " ", Style: style, Click: click})
+	}
+	if next := first + fits; next < len(w.tabs) {
+		spans = append(spans, ui.Span{Text: "› ", Style: ui.Dim, Click: func() { a.showTab(next) }})
 	}
 	return spans
 }

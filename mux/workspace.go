@@ -29,6 +29,8 @@ type pane struct {
 	cardDue  *loop.Timer
 	// announced keeps one finish from being announced twice.
 	announced bool
+	// progress is what it last asked of the terminal's progress bar.
+	progress string
 
 	// What the last change was noticed against.
 	drawn     *vt.Terminal
@@ -167,6 +169,9 @@ func (a *App) arrange() {
 			w.lastFocused.reportFocus(false)
 			now.reportFocus(true)
 		}
+		if w.lastFocused != nil && w.lastFocused.progress != now.progress {
+			a.showProgress(now)
+		}
 		w.lastFocused = now
 	}
 	a.markSeen()
@@ -241,6 +246,7 @@ func (a *App) focus(p *pane) {
 	w.active = w.tabOf(p)
 	t := w.tab()
 	t.Zoomed, t.Focus = t.Zoomed && t.Focus == p.Key, p.Key
+	a.dropNotices(func(n *notice) bool { return n.visit == p })
 	a.arrange()
 }
 

@@ -22,6 +22,7 @@ var (
 	Snooze          = Message{"Snooze", "稍後"}
 	StopNow         = Message{"Stop now", "立即停止"}
 	TakeOver        = Message{"Take over", "接手"}
+	Submit          = Message{"OK", "確定"}
 	Tick            = Message{"Tick", "勾選"}
 	WakeAnyway      = Message{"Wake anyway", "仍要喚醒"}
 	WakeThere       = Message{"Wake there", "在該處喚醒"}
@@ -66,13 +67,15 @@ var (
 	NoteLabel       = Message{"Note:", "備註："}
 	RenameLabel     = Message{"Name:", "名稱："}
 	SearchLabel     = Message{"Search:", "搜尋："}
+	TooSoon         = Message{"Too soon. Press it again.", "按得太快，請再按一次。"}
+	GoThere         = Message{"%s goes there", "按 %s 前往"}
 	NoMatch         = Message{"No match.", "找不到符合的內容。"}
 	Copied          = Plural{"Copied %d character.", "Copied %d characters.", "已複製 %d 個字元。"}
 	NoRoom          = Message{"There is no room to split this pane.", "空間不足，無法分割這個窗格。"}
 	NoSuchFolder    = Message{"%s is not a folder.", "%s 不是資料夾。"}
 	NoAttention     = Message{"No other session needs attention.", "沒有其他工作階段需要處理。"}
 	NoSuspend       = Message{"Sessions are not suspended here: %s opens a shell, %s detaches.", "這裡不會暫停工作階段：%s 開啟 shell，%s 分離。"}
-	HasFinished     = Message{"“%s” has finished.", "「%s」已完成。"}
+	HasFinished     = Message{"“%s” has finished", "「%s」已完成"}
 	NeedsYou        = Message{"“%s” needs you", "「%s」需要你回應"}
 	ShellStopped    = Message{"Shell closed. Type to start another, Ctrl+C to close.", "Shell 已關閉。輸入即可重新啟動，Ctrl+C 關閉。"}
 	CloseShell      = Message{"A program is running in this shell.", "這個 shell 中還有程式在執行。"}

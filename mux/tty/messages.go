@@ -1,6 +1,7 @@
 package tty
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -82,6 +83,12 @@ func (t *Terminal) clipboard(buf []byte, sequence string) []byte {
 	return t.throughTmux(buf, sequence)
 }
 
+// Progress appends the text of a vt.Progress event. With none, it clears the bar.
+func (t *Terminal) Progress(buf []byte, text string) []byte {
+	t.note(showedProgress)
+	return t.throughTmux(buf, osc("9;"+cmp.Or(text, "4;0;")))
+}
+
 // Forward appends a pane's clipboard write, notification, progress or bell.
 // Other events, and requests to read the clipboard, append nothing.
 func (t *Terminal) Forward(buf []byte, e vt.Event) []byte {
@@ -94,8 +101,7 @@ func (t *Terminal) Forward(buf []byte, e vt.Event) []byte {
 			return t.clipboard(buf, sequence())
 		}
 	case vt.Progress:
-		t.note(showedProgress)
-		return t.throughTmux(buf, sequence())
+		return t.Progress(buf, e.Text)
 	case vt.Notify:
 		return t.throughTmux(buf, sequence())
 	}

@@ -149,7 +149,7 @@ func (t *Terminal) silence() bool {
 
 func (t *Terminal) appendLeave(buf []byte) []byte {
 	if t.did(showedProgress) {
-		buf = t.throughTmux(buf, osc("9;4;0;"))
+		buf = t.Progress(buf, "")
 	}
 	if t.did(setTitle) { // For terminals that keep no stack of titles.
 		buf = append(buf, osc("0;")...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/text"
 	"github.com/rivo/tview"
 )
 
@@ -43,6 +44,8 @@ func NewDialog(heading string, width int, content func(width int) List) *Dialog 
 }
 
 func newFrame() *tview.Box {
+	corners := &tview.Borders
+	corners.TopLeft, corners.TopRight, corners.BottomLeft, corners.BottomRight = '╭', '╮', '╰', '╯'
 	return tview.NewBox().SetBorder(true).SetBorderPadding(0, 0, 1, 1).SetBorderAttributes(tcell.AttrDim)
 }
 
@@ -65,7 +68,9 @@ func (d *Dialog) Draw(screen tcell.Screen) {
 	inner := drawFrame(c, d.Box, d.Heading)
 	if d.Field != nil && !inner.Empty() {
 		d.Field.Draw(c, inner.Min.X, inner.Max.X, inner.Min.Y)
-		inner.Min.Y++
+		if inner.Min.Y++; inner.Dy() > 8 {
+			inner.Min.Y++
+		}
 	}
 	footer := inner.Dy() > 3
 	if footer {
@@ -73,10 +78,13 @@ func (d *Dialog) Draw(screen tcell.Screen) {
 	}
 	d.page = max(inner.Dy(), 1)
 	d.Move(0)
+	if d.list.Len == 0 && !inner.Empty() {
+		c.Line(inner.Min.X, inner.Max.X, inner.Min.Y, Plain(text.NoMatch.String(), Dim))
+	}
 	for i := d.top; i < min(d.list.Len, d.top+inner.Dy()); i++ {
 		line, y := d.list.Row(i), inner.Min.Y+i-d.top
-		if choose := d.list.Choose; choose != nil {
-			c.OnClick(image.Rect(inner.Min.X, y, inner.Max.X, y+1), func() { d.cursor = i; choose(i) })
+		if d.list.Choose != nil {
+			c.OnClick(image.Rect(inner.Min.X, y, inner.Max.X, y+1), func() { d.cursor = i; d.Choose() })
 			if i == d.cursor {
 				line.Base = c.Theme.Selected
 			}
@@ -117,6 +125,23 @@ func (d *Dialog) Move(rows int) {
 	d.top = max(min(d.top, d.list.Len-d.page), 0)
 }
 
+// Wheel moves a cursor by rows, and a list that has none faster.
+func (d *Dialog) Wheel(notches int) {
+	if d.list.Choose == nil {
+		notches *= 3
+	}
+	d.Move(notches)
+}
+
+// Choose acts on the row under the cursor, and reports whether the list has a cursor.
+func (d *Dialog) Choose() bool {
+	d.list = d.Content(d.Width) // what came in the same read has not been drawn yet
+	if d.list.Choose != nil && d.cursor < d.list.Len {
+		d.list.Choose(d.cursor)
+	}
+	return d.list.Choose != nil
+}
+
 // Cursor returns the row under the cursor.
 func (d *Dialog) Cursor() int { return d.cursor }
 
@@ -135,13 +160,7 @@ func (d *Dialog) Input(t keys.Token) bool {
 	case is(keys.PgDn):
 		d.Move(d.page)
 	case is(keys.Enter), letter(' '):
-		// Keys that came in one read have not been drawn yet.
-		if d.list = d.Content(d.Width); d.list.Choose == nil {
-			return false
-		}
-		if d.cursor < d.list.Len {
-			d.list.Choose(d.cursor)
-		}
+		return d.Choose()
 	case d.Field != nil && !is(keys.Esc) && !ctrl('c'):
 		d.Field.Input(t)
 		d.cursor = 0

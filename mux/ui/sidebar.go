@@ -151,6 +151,9 @@ func (s *Sidebar) drawRow(c *Canvas, row *roster.Row, area image.Rectangle) {
 		first.Right = append(first.Right, Span{Text: text.Memory(row.Bytes, row.MemoryKnown) + " ", Style: Dim})
 	}
 	second := Line{Left: []Span{mark, {Text: "  "}, s.detail(theme, row)}}
+	if idle := row.IdleFor(s.Now); idle >= time.Minute && s.showsIdle(row) { // seconds would repaint an idle screen
+		second.Right = []Span{{Text: text.Span(idle) + " ", Style: Dim}}
+	}
 	if s.Active && row.Key() == s.Selected {
 		first.Base, second.Base = theme.Selected, theme.Selected
 		if row.State.Stopped() {
@@ -187,11 +190,12 @@ func (s *Sidebar) detail(theme Theme, row *roster.Row) Span {
 	case s.Suggested[row.ID]:
 		return Span{Text: text.Suggested.With(text.Span(idle), text.Size(row.Frees)), Style: theme.Teal}
 	}
-	age := ""
-	if idle >= time.Minute && !row.Shell { // seconds would repaint an idle screen
-		age = text.Span(idle)
-	}
-	return Span{Text: text.Parts(Whereabouts(row), account, folder, record.Branch, age), Style: Dim}
+	return Span{Text: text.Parts(Whereabouts(row), account, folder, record.Branch), Style: Dim}
+}
+
+// showsIdle leaves out the rows whose detail tells it, or that are not idle.
+func (s *Sidebar) showsIdle(row *roster.Row) bool {
+	return (row.State == policy.Idle || row.State == policy.Done) && !row.Shell && !s.Suggested[row.ID]
 }
 
 // Whereabouts says where a live session is, unless it is in this window.

@@ -77,16 +77,22 @@ func (t Theme) Glyph(row *roster.Row) Span {
 type Button struct {
 	Key, Label string
 	Click      func()
+	// Deaf dims a button whose key does not work yet.
+	Deaf bool
 }
 
 // Buttons returns buttons side by side.
 func (t Theme) Buttons(buttons ...Button) []Span {
 	var spans []Span
 	for _, b := range buttons {
-		if b.Key != "" {
-			spans = append(spans, Span{b.Key + " ", t.Accent, b.Click})
+		key, label := t.Accent, vt.Style{}
+		if b.Deaf {
+			key, label = Dim, Dim
 		}
-		spans = append(spans, Span{Text: b.Label, Click: b.Click}, Span{Text: "  "})
+		if b.Key != "" {
+			spans = append(spans, Span{b.Key + " ", key, b.Click})
+		}
+		spans = append(spans, Span{b.Label, label, b.Click}, Span{Text: "  "})
 	}
 	if len(spans) > 0 {
 		spans[len(spans)-1].Text = " "
