@@ -30,7 +30,7 @@ func Size(bytes uint64) string {
 		return fmt.Sprintf("%.0f GB", size/1e9)
 	case size >= 999.5e6:
 		return fmt.Sprintf("%.1f GB", size/1e9)
-	case size >= 999.5e3:
+	case size >= 999.5e3, size == 0:
 		return fmt.Sprintf("%.0f MB", size/1e6)
 	default:
 		return fmt.Sprintf("%.0f KB", size/1e3)
