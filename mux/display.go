@@ -78,8 +78,12 @@ func (d *display) enter() {
 func (a *App) learnTerminal() {
 	a.keyboard.unanswered.Stop()
 	if d := a.display; d != nil {
-		a.host.SetTerminal(d.terminal.Host())
-		d.canvas.Theme = ui.NewTheme(d.terminal.Host(), d.colour)
+		host := d.terminal.Host()
+		a.host.SetTerminal(host)
+		if tty.Depth(os.Getenv) == render.Colors16 {
+			host.Background = vt.DefaultColor // a shade of it would round to the same colour
+		}
+		d.canvas.Theme = ui.NewTheme(host, d.colour)
 		a.redraw()
 	}
 }

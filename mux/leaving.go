@@ -1,14 +1,8 @@
 package mux
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
-	"os/exec"
-	"syscall"
-	"time"
 
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/control"
@@ -16,17 +10,12 @@ import (
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
+	"golang.org/x/sys/unix"
 )
-
-// HostArgument makes parkmux host, with no terminal, the window on its standard input.
-const HostArgument = "__host"
 
 // StatusRefused is the exit status of what a guard has refused.
 const StatusRefused = 3
-
-const detachLimit = 15 * time.Second
 
 // leaving is how the window is coming to an end, if it is.
 type leaving struct {
@@ -125,9 +114,9 @@ func (a *App) windDown(reason store.StopReason, force bool, then func()) {
 		default:
 			p.Park(request, func(_ uint64, err error) {
 				_, refused := errors.AsType[*session.Refusal](err)
-				if err != nil && (refused || a.display == nil) {
+				if err != nil && (refused || reason != store.Quit) {
 					p.ParkWhenClear(&request)
-				} else if err != nil && p.Phase() == session.Live {
+				} else if err != nil && p.Phase() == session.Live { // the user is there to see why it stays
 					a.leaving.windingDown = nil
 					a.fail(p, err)
 				}
@@ -145,6 +134,7 @@ func (a *App) hangUp() {
 	d.stream.Stop()
 	d.terminal.Restore(nil) // SIGHUP can also come while the terminal is still there
 	_ = d.terminal.Close()
+	releaseStandardFiles()
 	a.leaveSidebar()
 	a.display, a.host.Headless, a.offer = nil, true, nil
 	a.arrange()
@@ -154,6 +144,16 @@ func (a *App) hangUp() {
 		a.terminate()
 	default:
 		a.windDown(store.HangUp, false, func() {})
+	}
+}
+
+// releaseStandardFiles lets go of the terminal, which an SSH server would wait for.
+func releaseStandardFiles() {
+	if null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0); err == nil {
+		for fd := range 3 {
+			_ = unix.Dup2(int(null.Fd()), fd)
+		}
+		_ = null.Close()
 	}
 }
 
@@ -210,64 +210,4 @@ func (a *App) sayParked() {
 	if parked > 0 {
 		a.leaving.say(text.QuitParked.With(parked))
 	}
-}
-
-// detach hands every running pane to a parkmux that has no terminal. That one
-// restores this window, as any other would.
-func (a *App) detach() {
-	l := &a.leaving
-	for _, p := range a.work.panes {
-		p.CancelWake()
-	}
-	if a.host.Busy() && l.windingDown == nil { // a pane in the middle of a park cannot move
-		l.windingDown = a.detach
-		return
-	}
-	running := a.livePanes()
-	if running == 0 {
-		a.sayParked()
-		a.exit(true)
-		return
-	}
-	window, _ := json.Marshal(a.savedLayout()) // it holds nothing that cannot be encoded
-	host := exec.Command(a.host.Self, HostArgument)
-	host.Stdin, host.SysProcAttr = bytes.NewReader(window), &syscall.SysProcAttr{Setsid: true}
-	if host.Dir = a.place.Dir; !isFolder(host.Dir) {
-		host.Dir = "/"
-	}
-	if err := host.Start(); err != nil {
-		a.report(text.NotDetached.Wrap(err))
-		return
-	}
-	l.detaching = true
-	l.say(text.DetachedFarewell.With(running))
-	giveUp := func(err error) {
-		if l.detaching && a.livePanes() > 0 {
-			l.detaching, l.handedOver, l.farewell = false, false, nil
-			a.report(text.NotDetached.Wrap(errors.Join(err, text.HostGone.Err())))
-			if a.display == nil {
-				a.windDown(store.HangUp, false, func() {})
-			}
-		}
-	}
-	loop.Async(a.loop, host.Wait, giveUp)
-	a.loop.After(detachLimit, func() { giveUp(nil) })
-}
-
-// Host runs the window on standard input with no terminal, until none of its
-// panes is live.
-func Host(options Options, stdin io.Reader) error {
-	var saved store.Layout
-	if err := json.NewDecoder(stdin).Decode(&saved); err != nil {
-		return err
-	}
-	a, err := newApp(options)
-	if err != nil {
-		return err
-	}
-	a.place.Dir, a.host.Headless = saved.Dir, true
-	_ = os.Chdir("/") // so that the folder can be unmounted
-	a.restore(readLayout(a.store, store.SavedLayout{Layout: saved, Alive: true}))
-	a.run()
-	return nil
 }

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/parkmux/parkmux/cmd/rig/outer"
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // claudeMeasures run the real Claude Code.
@@ -25,7 +28,23 @@ func claudeMeasures() []measure {
 			{name: "park", unit: "ms", target: target{times: 1, of: bare, plus: 100}},
 			{name: "wake to prompt", unit: "ms", target: nearlyBare},
 		},
-		take: startParkAndWake,
+		take: func(t *trial) ([]float64, error) { return startParkAndWake(t, 0) },
+	}, {
+		name:  "claude/100MB",
+		kinds: []kind{parkmux, bare},
+		figures: []figure{
+			{name: "park", unit: "ms", target: target{times: 1, of: bare, plus: 100}},
+			{name: "wake to prompt", unit: "ms", target: nearlyBare},
+		},
+		take: func(t *trial) ([]float64, error) {
+			figures, err := startParkAndWake(t, 100<<20)
+			return figures[min(1, len(figures)):], err
+		},
+	}, {
+		name:    "hook",
+		kinds:   []kind{parkmux},
+		figures: []figure{{name: "one call", unit: "ms", target: target{plus: 5}}},
+		take:    callHooks,
 	}, {
 		name:    "idle/ten-sessions",
 		kinds:   []kind{parkmux, tmux},
@@ -42,12 +61,14 @@ func claudeMeasures() []measure {
 const probeKey = "&"
 
 // startParkAndWake compares with the bare program's start, SIGTERM and --resume.
-func startParkAndWake(t *trial) ([]float64, error) {
+// The transcript is padded to a size before the stop.
+func startParkAndWake(t *trial, transcriptBytes int) ([]float64, error) {
 	t.openClaude()
 	start := milliseconds(t.typeAtPrompt().Sub(t.launched))
 	t.press("backspace")
 	t.converse("hello", "You said: hello")
 	id, pid := t.restingSession()
+	t.padTranscript(id, transcriptBytes)
 	if t.err != nil {
 		return nil, t.err
 	}
@@ -74,6 +95,60 @@ func startParkAndWake(t *trial) ([]float64, error) {
 	}
 	t.see("You said: hello")
 	return []float64{start, park, milliseconds(wake)}, t.err
+}
+
+// padTranscript appends rows such as a subagent leaves, which a resume reads and does not show.
+func (t *trial) padTranscript(id string, size int) {
+	if size == 0 || t.err != nil {
+		return
+	}
+	paths, _ := filepath.Glob(t.contender.box.Path(".claude/projects/*/" + id + ".jsonl"))
+	if len(paths) != 1 {
+		t.ok(fmt.Errorf("found %d transcripts of the session", len(paths)))
+		return
+	}
+	file, err := os.OpenFile(paths[0], os.O_WRONLY|os.O_APPEND, 0)
+	if !t.ok(err) {
+		return
+	}
+	for row := 0; row<<16 < size && t.err == nil; row++ {
+		_, err := fmt.Fprintf(file, `{"type":"user","isSidechain":true,"uuid":"00000000-0000-4000-8000-%012d","sessionId":%q,`+
+			`"message":{"role":"user","content":%q}}`+"\n", row, id, strings.Repeat("padding ", 1<<13))
+		t.ok(err)
+	}
+	t.ok(errors.Join(file.Sync(), file.Close()))
+	t.cleanUp = append(t.cleanUp, paths[0])
+}
+
+// callHooks runs the plugin's own command line, as Claude Code does, against a live session.
+func callHooks(t *trial) ([]float64, error) {
+	t.openClaude()
+	t.waitPrompt()
+	t.converse("hello", "You said: hello")
+	id, pid := t.restingSession()
+	if t.err != nil {
+		return nil, t.err
+	}
+	env, err := (&process.Process{Pid: int32(pid)}).Environ()
+	t.ok(err)
+	env = append(slices.DeleteFunc(env, func(entry string) bool { return entry == "" }), fmt.Sprint("CLAUDE_PID=", pid))
+	var plugin struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	paths, _ := filepath.Glob(t.contender.box.Path(".local/state/parkmux/installed/plugin-*/hooks/hooks.json"))
+	data, err := os.ReadFile(strings.Join(paths, ""))
+	if !t.ok(err) || !t.ok(json.Unmarshal(data, &plugin)) {
+		return nil, t.err
+	}
+	var calls []float64
+	for range 50 {
+		cmd := exec.Command("/bin/sh", "-c", plugin.Hooks["Stop"][0].Hooks[0].Command)
+		cmd.Env = env
+		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q}`, id))
+		calls = append(calls, t.timeCommand(cmd))
+		time.Sleep(5 * time.Millisecond)
+	}
+	return []float64{quantile(calls, 0.5)}, t.err
 }
 
 func idle(t *trial) ([]float64, error) {
@@ -169,9 +244,8 @@ func (t *trial) restingSession() (id string, pid int) {
 	})
 	if t.contender.kind == parkmux {
 		t.until("parkmux to see no blocker", func() bool {
-			var sessions []struct{ Blockers []string }
-			output, err := t.contender.box.Command(t.contender.program, "ls", "--json").Output()
-			return t.ok(err) && t.ok(json.Unmarshal(output, &sessions)) && len(sessions) == 1 && len(sessions[0].Blockers) == 0
+			sessions := t.sessions()
+			return len(sessions) == 1 && len(sessions[0].Blockers) == 0
 		})
 	}
 	t.settle()

@@ -36,7 +36,7 @@ func thrice(runs int) int { return 3 * runs }
 
 func allMeasures() []measure {
 	return slices.Concat(floodMeasures(), streamMeasures(), echoMeasures(), startMeasures(),
-		memoryMeasures(), navigationMeasures(), claudeMeasures())
+		memoryMeasures(), navigationMeasures(), claudeMeasures(), storeMeasures())
 }
 
 type settings struct {
@@ -76,6 +76,7 @@ func runBenchmarks() error {
 	flag.IntVar(&s.runs, "runs", 3, "samples of each measure; quick ones take three times as many")
 	flag.Uint64Var(&s.seed, "seed", 1, "the seed of the content")
 	floodMB := flag.Int("flood-mb", 16, "the size of a flood")
+	soakFor := flag.Duration("soak", 0, "in place of the measures, keep 20 sessions streaming, parking and waking for this `long`")
 	list := flag.Bool("list", false, "print the names of the measures")
 	flag.Parse()
 	if flag.NArg() > 0 || s.runs < 1 || *floodMB < 1 || *floodMB > 256 {
@@ -101,6 +102,9 @@ func runBenchmarks() error {
 		return err
 	}
 	defer b.close()
+	if *soakFor > 0 {
+		return b.soak(*soakFor)
+	}
 	fmt.Printf("%s/%s, %d cores, seed %d, %d runs. Each figure is a median ± half the range.\n\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.seed, s.runs)
 	report := newReport(os.Stdout, b.contenders)

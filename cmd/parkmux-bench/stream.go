@@ -7,7 +7,7 @@ import (
 
 const (
 	framesPerSecond = 30
-	streamSeconds   = 2
+	streamSeconds   = 4
 )
 
 func streamMeasures() []measure {

@@ -30,7 +30,9 @@ type trial struct {
 	window   *outer.Terminal
 	launched time.Time
 	stage    stage
-	err      error
+	// cleanUp lists further files to delete when it ends.
+	cleanUp []string
+	err     error
 }
 
 // try runs take in a new trial, and leaves no process or state behind.
@@ -49,7 +51,7 @@ func (b *bench) try(c *contender, take func(*trial) ([]float64, error)) ([]float
 	t.closeWindow()
 	t.stage.close()
 	// A killed Claude Code may leave its lock, which would hold up the next one for seconds.
-	for _, leftover := range []string{t.runDir, ".local/state", ".claude.json.lock"} {
+	for _, leftover := range append(t.cleanUp, t.runDir, ".local/state", ".claude.json.lock") {
 		err = errors.Join(err, os.RemoveAll(c.box.Path(leftover)))
 	}
 	return values, err
@@ -125,6 +127,15 @@ func (t *trial) timeUntil(mark string, act func()) float64 {
 	position, start := t.position(), time.Now()
 	act()
 	return milliseconds(t.arrival(mark, position).Sub(start))
+}
+
+// timeCommand returns the milliseconds that a command takes to succeed.
+func (t *trial) timeCommand(cmd *exec.Cmd) float64 {
+	start := time.Now()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.ok(fmt.Errorf("%s: %w\n%s", cmd, err, output))
+	}
+	return milliseconds(time.Since(start))
 }
 
 // press presses keys, with time between them for a multiplexer to change mode.

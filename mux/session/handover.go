@@ -137,6 +137,10 @@ func (s *Session) resume() {
 	s.Resize(s.size)
 	s.Refresh()
 	s.save()
+	s.checkpoint.Set(checkpointAfter)
+	if s.run.Worked {
+		s.rest.Set(restAfter)
+	}
 }
 
 func (s *Session) resumeSocket() {
