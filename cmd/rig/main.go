@@ -17,7 +17,7 @@ import (
 func main() {
 	root := &cobra.Command{Use: "rig", Short: "Run Claude Code and parkmux with no account", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(apiCommand(), claudeCommand(), shellCommand(), demoCommand())
+	root.AddCommand(apiCommand(), claudeCommand(), shellCommand(), demoCommand(), manualCommand(), screenshotCommand())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := root.ExecuteContext(ctx)
 	stop()
