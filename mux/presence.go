@@ -3,15 +3,20 @@ package mux
 import (
 	"encoding/json"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
 )
 
-// usedAgainAfter is how stale the published time of last use may get.
-const usedAgainAfter = 30 * time.Second
+const (
+	// usedAgainAfter is how stale the published time of last use may get.
+	usedAgainAfter = 30 * time.Second
+	shedAfter      = time.Second
+)
 
 // presence is what this window tells the others, through the store.
 type presence struct {
@@ -26,6 +31,8 @@ type presence struct {
 	status, layout           string // as last written
 	// supersedes are the windows whose layouts this one has taken on.
 	supersedes []store.WindowID
+	stopped    int // panes, as of the last layout
+	shed       *loop.Timer
 	herdr      herdr
 }
 
@@ -41,6 +48,7 @@ func (a *App) startPresence() {
 	p, follower := &a.presence, roster.NewFollower()
 	p.started, p.usedAt, a.others.follower = true, time.Now(), follower
 	p.writes = make(chan func(*store.Window, error), 1024)
+	p.shed = a.loop.NewTimer(func() { a.loop.Go(debug.FreeOSMemory) })
 	a.publish()
 	follower.Registered = func(pid int) {
 		a.loop.Post(func() {
@@ -157,6 +165,7 @@ func (a *App) publish() {
 	if p.layoutStale && !a.leaving.detaching && len(a.work.tabs) > 0 {
 		saved = a.savedLayout()
 		layout = string(saved.Body)
+		a.shedMemory()
 	}
 	newStatus, newLayout := status != p.status, layout != p.layout
 	p.statusStale, p.layoutStale, p.status, p.layout = false, false, status, layout
@@ -179,6 +188,16 @@ func (a *App) publish() {
 		}
 		return nil
 	}, func(error) { p.publishing = false })
+}
+
+// shedMemory gives back what panes held before they stopped. Left alone, the
+// runtime would keep it for as long as nothing else happens.
+func (a *App) shedMemory() {
+	p, stopped := &a.presence, len(a.work.panes)-a.livePanes()
+	if stopped > p.stopped {
+		p.shed.Set(shedAfter)
+	}
+	p.stopped = stopped
 }
 
 func (a *App) encodeStatus() string {

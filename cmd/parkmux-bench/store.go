@@ -136,7 +136,7 @@ func restoreTwenty(t *trial) ([]float64, error) {
 		for range ids {
 			t.press(parkmuxPrefix, "n")
 		}
-		t.settle()
+		time.Sleep(2 * time.Second) // for the memory that it is done with to go back
 		return milli, t.ownMegabytes()
 	}
 	_, one := restore(ids[:1])
