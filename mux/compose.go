@@ -60,6 +60,9 @@ func (a *App) drawPane(p *pane, all bool) {
 		view.Scroll = -pastOffset(term, p.area)
 	}
 	view.All = all
+	if dialog := a.keyboard.dialog; dialog != nil && !dialog.yields {
+		view.Dim = true
+	}
 	a.display.frame.DrawPane(term, p.area, view)
 	// Input methods follow the cursor even while it is hidden.
 	cursor.X = min(p.area.Min.X+cursor.X, p.area.Max.X-1)

@@ -39,6 +39,8 @@ func (o observer) Event(s *session.Session, event session.Event) {
 		if row := a.rowOf(p); !a.inView(p) {
 			a.announce(p, text.Parts(text.NeedsYou.With(row.Title), row.Asking))
 		}
+	case session.WakeBegan:
+		a.withdraw(p)
 	case session.Resumed:
 		a.withdraw(p)
 		a.showResumeNote(p)

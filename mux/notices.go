@@ -188,7 +188,10 @@ func (a *App) noticeLine(n *notice, width int) ui.Line {
 	if a.notices.hurried {
 		left = append(left, ui.Span{Text: text.TooSoon.String() + " ", Style: a.theme().Yellow})
 	}
-	message, click := n.text, n.click
+	message, style, click := n.text, n.style, n.click
+	if len(n.choices) > 0 {
+		style.Attrs |= vt.Bold
+	}
 	room := func() int { return width - ui.Width(a.prefixed(buttons)) - 2 }
 	if vt.Width(message) > room() && n.short != "" {
 		message = n.short
@@ -198,5 +201,5 @@ func (a *App) noticeLine(n *notice, width int) ui.Line {
 			buttons = slices.Insert(buttons, len(buttons)-1, ui.Button{Key: a.keyName(keys.Choose), Label: text.More.String(), Click: click})
 		}
 	}
-	return ui.Line{Left: append(left, ui.Span{Text: message, Style: n.style, Click: click}), Right: a.prefixed(buttons)}
+	return ui.Line{Left: append(left, ui.Span{Text: message, Style: style, Click: click}), Right: a.prefixed(buttons)}
 }

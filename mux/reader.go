@@ -30,6 +30,8 @@ type reader struct {
 	byKeys bool
 	// conversation is set once term is, or is about to be, a stopped session's transcript.
 	conversation bool
+	// wheeled is how far the wheel has turned, for the transcript to start there.
+	wheeled int
 }
 
 func (a *App) openReader(p *pane) *reader {
@@ -71,6 +73,7 @@ func (a *App) scroll(p *pane, rows int) {
 	r := a.openReader(p)
 	a.loadConversation(p)
 	r.Wheel(rows)
+	r.wheeled += rows
 	if r.AtBottom() && !r.byKeys && r.Selected() == "" && (rows > 0 || !r.conversation) {
 		a.closeReader(p)
 	}
@@ -100,6 +103,7 @@ func (a *App) loadConversation(p *pane) {
 		if term != nil && p.reader == r && a.display != nil {
 			r.Mode, r.term = copymode.New(term), term
 			p.fitReader()
+			r.Wheel(r.wheeled)
 			a.display.layout = true
 		}
 	})

@@ -195,6 +195,9 @@ func (a *App) listSidebar() {
 	items = append(items, ui.Item{}, heading(text.ParkedHeading.String(), scope))
 	for i, row := range stopped {
 		if !row.OnPurpose() && (i == 0 || stopped[i-1].OnPurpose()) {
+			if i > 0 {
+				items = append(items, ui.Item{})
+			}
 			items = append(items, heading(text.StoppedHeading.String()))
 		}
 		items = append(items, ui.Item{Row: row})

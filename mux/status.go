@@ -18,8 +18,8 @@ import (
 const (
 	widestTab   = 24
 	narrowTitle = 8
-	// buttonsFrom is the width from which a line of text shares its row with buttons.
-	buttonsFrom = 70
+	// Below narrowRow columns, the prefix is abbreviated and a line of text has no buttons.
+	narrowRow = 70
 )
 
 func (a *App) theme() ui.Theme {
@@ -48,7 +48,7 @@ func (a *App) prefixed(buttons []ui.Button) []ui.Span {
 		return nil
 	}
 	prefix := ui.Span{Text: a.config.Prefix.String(), Style: ui.Dim}
-	if a.screenSize().X < sidebarFrom {
+	if a.screenSize().X < narrowRow {
 		prefix.Text = strings.Replace(prefix.Text, "Ctrl+", "^", 1)
 	}
 	if a.keyboard.armed {
@@ -91,7 +91,7 @@ func (a *App) drawStatus(bandShown bool) {
 	d.canvas.OnClick(image.Rect(0, y, d.size.X, y+1), nil)
 	if line := a.keyboard.line; line != nil && !a.keyboard.armed {
 		var buttons []ui.Span
-		if d.size.X >= buttonsFrom {
+		if d.size.X >= narrowRow {
 			buttons = a.theme().Buttons(
 				ui.Button{Key: "Enter", Label: text.Submit.String(), Click: a.submitLine},
 				ui.Button{Key: "Esc", Label: text.Cancel.String(), Click: a.cancelLine})
@@ -107,9 +107,14 @@ func (a *App) drawStatus(bandShown bool) {
 
 func (a *App) statusLine(bandShown bool) ui.Line {
 	k, p, width, n := &a.keyboard, a.work.focused(), a.display.size.X, a.notices.current()
+	right := a.prefixed([]ui.Button{{Key: a.keyName(keys.Help), Label: text.Hint(keys.Help), Click: func() { a.do(keys.Help) }}})
 	switch {
 	case n != nil && (len(n.choices) > 0 || !k.armed):
-		return a.noticeLine(n, width)
+		line := a.noticeLine(n, width)
+		if len(line.Right) == 0 && ui.Width(line.Left)+ui.Width(right) < width {
+			line.Right = right
+		}
+		return line
 	case k.armed:
 		return a.modeLine(a.config.Prefix.String(), a.do, keys.NewSession, keys.Park, keys.FocusSidebar, keys.Find,
 			keys.NewShell, keys.SplitRight, keys.ClosePane, keys.Memory, keys.CopyMode, keys.Detach, keys.Quit, keys.Help)
@@ -124,7 +129,6 @@ func (a *App) statusLine(bandShown bool) ui.Line {
 		return a.modeLine(text.CopyMode.With(back, most), func(action keys.Action) { a.readerDo(p, action) },
 			keys.CopySearchForward, keys.CopyNextMatch, keys.CopySelect, keys.CopyYank, keys.CopyTop, keys.CopyBottom, keys.CopyLeave)
 	}
-	right := a.prefixed([]ui.Button{{Key: a.keyName(keys.Help), Label: text.Hint(keys.Help), Click: func() { a.do(keys.Help) }}})
 	if offered := a.offerLine(); !bandShown && offered != nil {
 		return *offered
 	}
@@ -177,7 +181,7 @@ func (a *App) tabSpans(width int) []ui.Span {
 	if len(w.tabs) == 1 && a.dockedWidth() == 0 { // the row stands in for the sidebar
 		row := a.rowOf(w.focused())
 		memory := ""
-		if !row.Shell && !row.State.Stopped() {
+		if !row.Shell && row.MemoryKnown {
 			memory = "  " + text.Memory(row.Bytes, row.MemoryKnown)
 		}
 		if w.tab().Zoomed {
@@ -218,11 +222,12 @@ func (a *App) tabSpans(width int) []ui.Span {
 	return spans
 }
 
-// tabRow returns a tab's focused pane, in the state of the one that most needs attention.
+// tabRow returns a tab's focused pane, in the state of any out of sight that needs attention more.
 func (a *App) tabRow(t *tab) *roster.Row {
 	row := a.rowOf(a.work.panes[t.Focus])
 	for _, id := range t.Tree.Panes() {
-		if state := a.work.panes[id].Row().State; state == policy.Blocked || state == policy.Done && row.State != policy.Blocked {
+		p := a.work.panes[id]
+		if state := p.Row().State; !p.visible && (state == policy.Blocked || state == policy.Done && row.State != policy.Blocked) {
 			row.State, row.Shell = state, false
 		}
 	}

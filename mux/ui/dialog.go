@@ -97,7 +97,7 @@ func (d *Dialog) Draw(screen tcell.Screen) {
 			line.Right = append(line.Right, Span{" ↑ ", Bold, func() { d.Move(-d.page) }})
 		}
 		if d.top+d.page < d.list.Len {
-			line.Right = append(line.Right, Span{" ↓ ", Bold, func() { d.Move(d.page) }})
+			line.Right = append(line.Right, Span{" " + text.MoreBelow.String(), Bold, func() { d.Move(d.page) }})
 		}
 		c.Line(inner.Min.X, inner.Max.X, inner.Max.Y+1, line)
 	}

@@ -53,6 +53,9 @@ func (c *Canvas) spans(x, end, y int, spans []Span, base vt.Style) {
 		if style.Attrs |= base.Attrs; style.Bg == vt.DefaultColor {
 			style.Bg = base.Bg
 		}
+		if base == c.Theme.Selected {
+			style.Attrs &^= vt.Dim // it could not be read
+		}
 		for rest := vt.Truncate(vt.Sanitize(span.Text), end-x); rest != ""; {
 			cluster, width := vt.FirstCluster(rest)
 			if rest = rest[len(cluster):]; width > 0 {

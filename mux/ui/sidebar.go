@@ -157,7 +157,7 @@ func (s *Sidebar) drawRow(c *Canvas, row *roster.Row, area image.Rectangle) {
 	if s.Active && row.Key() == s.Selected {
 		first.Base, second.Base = theme.Selected, theme.Selected
 		if row.State.Stopped() {
-			second.Left[2].Text = text.Span(s.Now.Sub(row.StoppedAt()))
+			second.Left[2].Text = text.Ago(row.StoppedAt(), s.Now)
 			second.Right = []Span{
 				{text.Resume.String(), theme.Accent, func() { s.Resume(row) }}, {Text: "  "},
 				{text.Remove.String(), theme.Accent, func() { s.Remove(row) }}, space,
