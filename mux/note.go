@@ -44,7 +44,7 @@ func noteParts(note cards.ResumeNote) []string {
 	}
 	add(text.NoteOfUser, note.UserNote)
 	add(text.Quoted, leftOff(note))
-	add(text.CardNext, note.Step)
+	add(text.NextStep, note.Step)
 	if note.Effort != "" {
 		add(text.Quoted, text.Parts(note.Model, text.Effort.With(note.Effort)))
 	} else {

@@ -152,7 +152,7 @@ func (a *App) offerShown() bool {
 }
 
 func (a *App) answerOffer(action keys.Action) {
-	if !a.offerShown() || action == keys.Accept && time.Since(a.offer.primaryAt) < answerDelay {
+	if !a.offerShown() || action == keys.Accept && a.deaf(a.offer.primaryAt) {
 		return
 	}
 	for i, c := range a.offerChoices() {
@@ -174,11 +174,12 @@ func (a *App) takeOffer(c choice) {
 func (a *App) continueFrom(p *pane, prompt string, asked time.Time) {
 	switch {
 	case !a.work.has(p) || p.Prompted() || p.Submit(prompt):
+		a.withdraw(p)
 	case time.Since(asked) > continueWithin:
 		a.toast(text.NotContinued.String())
 	default:
 		if p.Prompt().HasDraft && a.notices.toast == nil {
-			a.toast(text.ContinueWaits.String())
+			a.toast(text.ContinueWaits.String()).about = p
 		}
 		a.loop.After(100*time.Millisecond, func() { a.continueFrom(p, prompt, asked) })
 	}
@@ -191,7 +192,7 @@ func (a *App) offerButtons() []ui.Span {
 		if i == 0 {
 			key = a.keyName(keys.Accept)
 		}
-		buttons = append(buttons, ui.Button{Key: key, Label: c.label, Click: func() { a.takeOffer(c) }})
+		buttons = append(buttons, ui.Button{Key: key, Label: c.label, Click: func() { a.takeOffer(c) }, Deaf: i == 0 && a.deaf(a.offer.primaryAt)})
 	}
 	return a.prefixed(buttons)
 }

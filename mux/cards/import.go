@@ -16,6 +16,10 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
+// fileClockLag is how far a file's time may be behind a time that it holds:
+// file systems keep a coarser clock than programs do.
+const fileClockLag = 2 * time.Second
+
 // Import makes a stopped record of each session in cc-mod-park's list that is
 // new, or was parked there again since the last import, and returns how many.
 //
@@ -48,7 +52,7 @@ func Import(st *store.Store, home string) (imported int, err error) {
 		var failed error
 		for _, entry := range list {
 			id, err := store.ParseID(entry.ID)
-			parkedAnew := !previous.IsZero() && entry.ParkedAt.After(previous) && entry.ParkedAt.Before(time.Now())
+			parkedAnew := !previous.IsZero() && entry.ParkedAt.After(previous.Add(fileClockLag)) && entry.ParkedAt.Before(time.Now())
 			if err == nil && known[id] && !parkedAnew {
 				continue
 			}

@@ -36,6 +36,7 @@ var (
 	YouAsked        = Message{"you asked: %s", "你問了：%s"}
 	Because         = Message{"%s (%s)", "%s（%s）"}
 	NoteOfUser      = Message{"Note: %s", "備註：%s"}
+	NextStep        = Message{"Next step: %s", "下一步驟：%s"}
 	RecapGoal       = Message{"Goal: %s", "目標：%s"}
 	RecapNow        = Message{"Now: %s", "目前：%s"}
 	Effort          = Message{"%s effort", "思考強度 %s"}
