@@ -58,7 +58,11 @@ func Describe(err error) string {
 		return invalid.With(e.Value, e.Field)
 	}
 	if e, ok := errors.AsType[*foreign.Error](err); ok {
-		return foreignFile.With(Path(e.Path), Parts(e.Entry, e.Err.Error()))
+		cause := e.Err.Error()
+		if e.Entry != "" {
+			cause = Message{"entry %s: %s", "項目 %s：%s"}.With(e.Entry, cause)
+		}
+		return foreignFile.With(Path(e.Path), cause)
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return Path(e.Path) + ": " + Describe(e.Err)
