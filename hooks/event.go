@@ -21,6 +21,7 @@ const (
 	SessionStart   Name = "SessionStart"
 	SessionEnd     Name = "SessionEnd"
 	PromptSubmit   Name = "UserPromptSubmit"
+	Expansion      Name = "UserPromptExpansion" // older releases run a skill's body before PromptSubmit
 	Stop           Name = "Stop"
 	StopFailure    Name = "StopFailure"
 	Permission     Name = "PermissionRequest"
@@ -104,7 +105,7 @@ const (
 // Command returns the slash command in a prompt, or "", and the text after it.
 func (e Event) Command() (Command, string) {
 	words := strings.Fields(e.Prompt)
-	if e.Name != PromptSubmit || len(words) == 0 || !strings.HasPrefix(words[0], "/") {
+	if e.Name != PromptSubmit && e.Name != Expansion || len(words) == 0 || !strings.HasPrefix(words[0], "/") {
 		return "", ""
 	}
 	name := words[0][1:]
@@ -117,7 +118,7 @@ func (e Event) Command() (Command, string) {
 	return "", ""
 }
 
-// Answer is what a PromptSubmit hook tells Claude Code. The zero Answer lets
+// Answer is what a PromptSubmit or Expansion hook tells Claude Code. The zero Answer lets
 // the prompt through unchanged.
 type Answer struct {
 	// Block keeps the prompt from the model, and is shown in its place.
@@ -126,8 +127,8 @@ type Answer struct {
 	Title string `json:"title,omitzero"`
 }
 
-// Print writes the answer as Claude Code reads it.
-func (a Answer) Print(stdout io.Writer) error {
+// Print writes the answer to an event as Claude Code reads it.
+func (a Answer) Print(stdout io.Writer, to Name) error {
 	if a == (Answer{}) {
 		return nil
 	}
@@ -140,7 +141,7 @@ func (a Answer) Print(stdout io.Writer) error {
 			Title    string `json:"sessionTitle,omitzero"`
 		} `json:"hookSpecificOutput"`
 	}
-	output.Specific.Name, output.Specific.Title = PromptSubmit, a.Title
+	output.Specific.Name, output.Specific.Title = to, a.Title
 	if a.Block != "" {
 		output.Decision, output.Reason, output.Specific.Suppress = "block", a.Block, true
 	}

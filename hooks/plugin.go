@@ -46,11 +46,14 @@ func hookList() []byte {
 	command := strconv.Quote(`"$` + ProgramVariable + `" ` + HookArgument + ` 2>/dev/null || true`)
 	var entries []string
 	for _, name := range []Name{
-		SessionStart, SessionEnd, PromptSubmit, Stop, StopFailure, Permission, DirectoryAdded, ModelSwitch, TimerSet,
+		SessionStart, SessionEnd, PromptSubmit, Expansion, Stop, StopFailure, Permission, DirectoryAdded, ModelSwitch, TimerSet,
 	} {
 		matcher := ""
-		if name == TimerSet {
+		switch name {
+		case TimerSet:
 			matcher = `"matcher":"CronCreate|ScheduleWakeup",`
+		case Expansion:
+			matcher = `"matcher":"(^|:)(` + string(Park+"|"+Save) + `)$",`
 		}
 		entries = append(entries, fmt.Sprintf(`%q:[{%s"hooks":[{"type":"command","command":%s}]}]`, name, matcher, command))
 	}

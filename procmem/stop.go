@@ -41,21 +41,27 @@ func (e *LeftoverError) Error() string {
 // A root that is already gone is no error. After any error other than a
 // *LeftoverError, the root may still be running.
 func Stop(root Process, spare Spare, grace time.Duration) error {
+	return StopWrapped(root, root, spare, grace)
+}
+
+// StopWrapped is Stop for a root that only wraps the program that matters. That
+// gets the first signal and the grace, as the wrapper's end would hang it up.
+func StopWrapped(root, program Process, spare Spare, grace time.Duration) error {
 	s := sweep{root: root, spare: spare, doomed: map[Process]bool{root: true}, spared: map[Process]bool{}, leaders: map[int]bool{}}
 	if err := s.table.update(); err != nil {
 		return err
 	}
 	s.before = s.table.stats
 	s.survey()
-	if err := terminate(root); errors.Is(err, ErrGone) && len(s.doomed) == 0 {
+	if err := terminate(program); errors.Is(err, ErrGone) && len(s.doomed) == 0 {
 		return nil
 	} else if err != nil && !errors.Is(err, ErrGone) {
 		return err
 	}
-	if !s.watchRoot(grace) {
+	if !s.watch(program, grace) {
 		s.kill()
-		if !allExit(killPatience, root) {
-			return fmt.Errorf("process %d outlived SIGKILL: %w", root.PID, context.DeadlineExceeded)
+		if !allExit(killPatience, program) {
+			return fmt.Errorf("process %d outlived SIGKILL: %w", program.PID, context.DeadlineExceeded)
 		}
 	}
 	s.survey()
@@ -147,10 +153,10 @@ func (s *sweep) isStray(p Process) bool {
 	return err == nil && parentSession != session
 }
 
-// watchRoot reports whether the root exits within grace.
-func (s *sweep) watchRoot(grace time.Duration) bool {
+// watch reports whether p exits within grace.
+func (s *sweep) watch(p Process, grace time.Duration) bool {
 	deadline := time.Now().Add(grace)
-	for !allExit(min(surveyInterval, time.Until(deadline)), s.root) {
+	for !allExit(min(surveyInterval, time.Until(deadline)), p) {
 		if time.Now().After(deadline) {
 			return false
 		}

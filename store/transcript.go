@@ -34,19 +34,32 @@ func (s *Store) TranscriptPath(r Record) string {
 // KeepTranscript brings the private copy of the transcript and its sidecar
 // folder up to date: hard links where possible, else copies. Unchanged files
 // cost a stat, and a failure leaves the older copy as it was. It gives
-// ErrNotFound only if there is neither a transcript nor a copy.
+// ErrNotFound if there is neither a transcript nor a copy.
+//
+// It needs no lease, so a long copy holds up no park or wake. If the session is
+// woken or removed meanwhile, it gives up.
+func (s *Store) KeepTranscript(r Record) error {
+	f, err := s.folder(r.ID)
+	if err != nil {
+		return err
+	}
+	if err := checkTranscript(r); err != nil {
+		return err
+	}
+	return f.keepTranscript(r)
+}
+
+// KeepTranscript is that of the Store, for a session that may have no record yet.
 func (l *Lease) KeepTranscript(r Record) error {
-	return l.withTranscript(r, func() error {
-		kept := l.path(transcriptName)
-		err := l.keep(r.Transcript, kept)
-		if isMissing(err) && isFile(kept) {
-			err = nil
-		}
-		if err != nil {
-			return err
-		}
-		return eachFile(sidecarOf(r.Transcript), l.path(sidecarName), l.keep)
-	})
+	return l.withTranscript(r, func() error { return l.keepTranscript(r) })
+}
+
+func (f folder) keepTranscript(r Record) error {
+	kept := f.path(transcriptName)
+	if err := f.keep(r.Transcript, kept); err != nil && (!isMissing(err) || !isFile(kept)) {
+		return err
+	}
+	return eachFile(sidecarOf(r.Transcript), f.path(sidecarName), f.keep)
 }
 
 // RestoreTranscript puts back the transcript and sidecar files that are gone,
@@ -62,12 +75,19 @@ func (l *Lease) RestoreTranscript(r Record) error {
 	})
 }
 
-func (l *Lease) withTranscript(r Record, work func() error) error {
+func checkTranscript(r Record) error {
 	if r.Transcript == "" {
 		return ErrNotFound
 	}
 	if !isTranscriptPath(r.Transcript) {
 		return &InvalidError{"transcript", r.Transcript}
+	}
+	return nil
+}
+
+func (l *Lease) withTranscript(r Record, work func() error) error {
+	if err := checkTranscript(r); err != nil {
+		return err
 	}
 	l.copying.Lock()
 	defer l.copying.Unlock()
@@ -77,7 +97,7 @@ func (l *Lease) withTranscript(r Record, work func() error) error {
 	return work()
 }
 
-func (l *Lease) keep(original, kept string) error {
+func (f folder) keep(original, kept string) error {
 	info, err := os.Stat(original)
 	if err != nil {
 		return err
@@ -93,12 +113,17 @@ func (l *Lease) keep(original, kept string) error {
 	if original, err = filepath.EvalSymlinks(original); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(kept), dirMode); err != nil {
-		return err
-	}
-	temp := l.path(".copy-" + randomHex(8))
+	temp := f.path(".copy-" + randomHex(8))
 	defer os.Remove(temp)
 	if err := linkOrCopy(original, temp); err != nil {
+		return err
+	}
+	unlock, err := lockDir(f.dir) // so that a removed folder is not made again
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := os.MkdirAll(filepath.Dir(kept), dirMode); err != nil {
 		return err
 	}
 	return os.Rename(temp, kept)

@@ -36,7 +36,7 @@ func reportHook() {
 		chooseLanguage(settings.Language)
 		response.Answer.Block = text.CommandUnreachable.String()
 	}
-	_ = response.Answer.Print(os.Stdout)
+	_ = response.Answer.Print(os.Stdout, event.Name)
 }
 
 // offerDraft succeeds if the pane asked for the editor's file. Otherwise the

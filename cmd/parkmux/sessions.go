@@ -7,6 +7,7 @@ import (
 
 	"github.com/parkmux/parkmux/mux"
 	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -60,6 +61,10 @@ func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
 	if err == nil {
 		fmt.Println(text.ParkedOther.With(row.Title, text.Size(freed)))
 		return nil
+	}
+	if entry, missing := st.Get(row.Record.ID); missing == nil && !entry.Live && !entry.Held && !row.Outside {
+		row.State = policy.Parked // someone else was quicker
+		return parkRow(st, row, request)
 	}
 	advice := ""
 	if session.Forcible(err) && !request.Force && request.Reason == store.ByHand {

@@ -123,6 +123,12 @@ func (t *Tracker) DuringCommand(now time.Time) Verdict {
 	return v
 }
 
+// TurnEnding reports whether a hook has told of the end of the turn. The other
+// sources follow once all such hooks have run.
+func (t *Tracker) TurnEnding() bool {
+	return t.LastHook == hooks.Stop || t.LastHook == hooks.StopFailure
+}
+
 func (t *Tracker) prompted(now time.Time) bool {
 	if t.PromptedAt.IsZero() {
 		return false

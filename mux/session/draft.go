@@ -1,6 +1,7 @@
 package session
 
 import (
+	"image"
 	"os"
 	"time"
 
@@ -10,8 +11,11 @@ import (
 	"github.com/parkmux/parkmux/panes/loop"
 )
 
-// editTimeout is far above the 25 ms that Claude Code takes, for a machine that swaps.
-const editTimeout = 4 * time.Second
+// These are far above the 25 ms that Claude Code takes, for a machine that swaps.
+const (
+	editTimeout = 4 * time.Second
+	echoTimeout = 2 * time.Second
+)
 
 // editing is one round trip through Claude Code's editor key.
 type editing struct {
@@ -88,27 +92,81 @@ func (s *Session) cancelEditing() {
 	}
 }
 
-// deliver puts a stored draft, and what was typed while there was no prompt,
-// into the prompt. It submits nothing.
-func (s *Session) deliver() {
-	if s.editing != nil || s.input.pasting || s.run.Undelivered == "" && s.input.held == "" || !s.ready() {
+// exchanging reports whether keys must wait for parkmux's own input to land.
+func (s *Session) exchanging() bool {
+	return s.editing != nil || s.input.echo != nil && !s.input.echo.covered
+}
+
+// owesText reports whether there is text that is yet to reach the prompt.
+func (s *Session) owesText() bool {
+	return s.run.Undelivered != "" || s.input.held != "" || s.input.echo != nil
+}
+
+// advanceDelivery puts a stored draft, and then what was typed while there was
+// no prompt, into the prompt. It submits nothing.
+func (s *Session) advanceDelivery() {
+	s.advanceEcho()
+	if s.exchanging() || s.input.pasting || !s.owesText() || !s.ready() || s.wokeAnother() {
 		return
 	}
 	if draft := s.run.Undelivered; draft != "" && s.run.Editor != "" {
 		s.edit(draft, func(_ string, ok bool) {
 			if ok {
 				s.run.Undelivered = ""
-			} else {
+			} else if screen.Read(s.pane.Term).Shown { // or else a dialog took the key
 				s.run.Editor = ""
 			}
 			s.host.Loop.Post(s.Refresh)
 		})
 		return
 	}
-	s.pane.Send([]byte(paste(s.run.Undelivered + s.input.held)))
-	s.run.DraftTyped = s.input.held != ""
+	s.input.echo = &echo{text: s.run.Undelivered + s.input.held, before: s.promptMark(), sent: time.Now()}
+	s.pane.Send([]byte(paste(s.input.echo.text)))
+	s.run.DraftTyped = s.run.DraftTyped || s.input.held != ""
 	s.run.Undelivered, s.input.held = "", ""
-	s.advanceWake()
+	s.host.Loop.After(echoTimeout+wakeTick, s.Refresh)
+}
+
+// echo is a paste that the screen does not show yet. Claude Code takes a paste
+// in its own time, so a key sent behind it could overtake it.
+type echo struct {
+	text   string
+	before promptMark
+	sent   time.Time
+	// covered means that a dialog came up first, and may have swallowed it.
+	covered bool
+}
+
+func (s *Session) advanceEcho() {
+	switch e := s.input.echo; {
+	case e == nil || s.pane.Term.Modes().Sync:
+	case !s.ready():
+		e.covered = true
+	case e.before != s.promptMark():
+		s.input.echo = nil
+	case e.covered:
+		s.reclaimEcho()
+	case time.Since(e.sent) > echoTimeout:
+		s.input.echo = nil
+	}
+}
+
+// reclaimEcho takes back a paste that never showed.
+func (s *Session) reclaimEcho() {
+	if e := s.input.echo; e != nil {
+		s.input.held, s.input.echo = e.text+s.input.held, nil
+	}
+}
+
+// promptMark changes with anything that is added to the prompt, even a space.
+type promptMark struct {
+	text   string
+	cursor image.Point
+}
+
+func (s *Session) promptMark() promptMark {
+	cursor := s.pane.Term.Cursor()
+	return promptMark{s.prompt.Text, image.Pt(cursor.X, cursor.Y-s.prompt.Top)}
 }
 
 // ready reports whether typing would now go into the prompt.

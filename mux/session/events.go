@@ -29,6 +29,8 @@ type (
 	Finished struct{}
 	// Blocked means that the session has begun to wait for an answer.
 	Blocked struct{}
+	// WakeBegan means that a wake is under way.
+	WakeBegan struct{}
 	// Resumed means that an earlier conversation is open again, by any route.
 	Resumed struct{}
 	// Parked means that the process has been stopped, for Record.Reason.
@@ -65,6 +67,7 @@ func (Forward) event()   {}
 func (Prompted) event()  {}
 func (Finished) event()  {}
 func (Blocked) event()   {}
+func (WakeBegan) event() {}
 func (Resumed) event()   {}
 func (Parked) event()    {}
 func (Left) event()      {}

@@ -11,38 +11,48 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
+// exitAfterKey is how soon an exit follows the key that asked for it.
+const exitAfterKey = 2 * time.Second
+
 // exited takes the end of the process, whoever caused it.
 func (s *Session) exited(exit panes.Exit) {
+	output := s.pane.Term.Dump()
 	switch {
+	case s.waking != nil:
+		s.failWake(text.WakeFailed.Err(Printed(output)))
+		return
 	case s.parking != nil && s.parking.signalled:
 		return // the park is waiting for the rest of the tree
 	case s.parking != nil:
 		s.endPark(0, text.NotRunning.Err())
-	case s.waking != nil && !s.run.Confirmed:
-		s.failWake(text.WakeFailed.Err(Printed(s.pane.Term.Dump())))
-		return
 	}
-	s.stopWaking()
-	output := s.pane.Term.Dump()
-	if s.still == nil && s.used() && !s.pane.Term.Modes().AltScreen && s.run.Fullscreen {
+	kept := !s.Shell && s.run.Confirmed && s.used() && !s.endedByUser(exit)
+	if kept && s.run.Fullscreen && !s.pane.Term.Modes().AltScreen {
 		s.still = StoredScreen(s.host.Store, s.Record.ID) // the live one has been cleared
 	}
 	s.detach(false)
-
-	// A signal is never the user's choice, even one that Claude Code handles
-	// tidily: at a shutdown, children die just before parkmux does.
-	ended := s.run.EndedByUser || exit.Known && exit.Status == 0 && s.run.Tracker.LastHook != hooks.SessionEnd ||
-		!exit.Known && !s.run.Hooked && s.run.Tracker.Root.State == "" && s.run.Confirmed
-	kept := !s.Shell && !ended && s.run.Confirmed && s.used()
 	if kept {
 		s.phase = Stopped
 		s.markStopped(store.Crash)
-		s.storeStopped(nil)
+		s.storeStopped(func() {})
 	} else {
 		s.phase = Gone
 		s.giveUpRecord(s.run.Confirmed)
 	}
 	s.emit(Exited{Exit: exit, Kept: kept, Output: output})
+}
+
+// endedByUser never takes a signal for the user's choice, even one that Claude
+// Code handles tidily: at a shutdown, children die just before parkmux does.
+func (s *Session) endedByUser(exit panes.Exit) bool {
+	switch {
+	case s.run.Tracker.LastHook == hooks.SessionEnd:
+		return s.run.EndedByUser
+	case exit.Known:
+		return exit.Status == 0
+	}
+	// With no hooks and no status, only the keyboard tells.
+	return !s.run.Hooked && time.Since(s.Record.LastUsed) < exitAfterKey
 }
 
 func (s *Session) markStopped(reason store.StopReason) {
@@ -51,27 +61,31 @@ func (s *Session) markStopped(reason store.StopReason) {
 
 // storeStopped writes the record of a session whose process has ended, with all
 // that it flushed to its transcript, and ends the lease.
-func (s *Session) storeStopped(done func(error)) {
+func (s *Session) storeStopped(done func()) {
 	record, hint, scanned := s.Record, s.run.Transcript, s.run.Scanned
+	var found reading
 	s.ledger.write(func(lease *store.Lease) error {
-		read(record, hint).applyTo(&record, scanned)
-		err := lease.Save(record)
-		if record.Transcript != "" {
-			err = errors.Join(err, ignoreMissing(lease.KeepTranscript(record)))
+		found = read(record, hint)
+		found.applyTo(&record, scanned)
+		if draft, err := s.host.Store.Draft(record.ID); err == nil && draft == "" && !isUsed(record) {
+			return errors.Join(lease.Remove(), s.ledger.release())
 		}
-		return errors.Join(err, s.ledger.release())
+		return errors.Join(lease.Save(record), s.ledger.release())
 	}, func(err error) {
 		s.report(err)
-		if s.pane == nil {
-			s.Record = record
-		}
+		found.applyTo(&s.Record, scanned)
 		if record.Transcript != "" {
+			s.keepTranscript(record)
 			s.emit(Left{record})
 		}
-		if done != nil {
-			done(err)
-		}
+		done()
 	})
+}
+
+// treeStopper returns a step that ends all that runs in the pane.
+func (s *Session) treeStopper() func() error {
+	root, claude := s.pane.Process, s.claude()
+	return func() error { return procmem.StopWrapped(root, claude, hooks.IsDaemon, stopGrace) }
 }
 
 // Close ends the pane. A stopped session stays in the list. A running one is
@@ -81,25 +95,26 @@ func (s *Session) Close() {
 		s.CancelWake()
 	}
 	if s.pane != nil {
-		process := s.pane.Process
 		if s.Shell {
 			s.detach(false) // a hang-up, as when its terminal window closes
 		} else {
-			s.stopInBackground(process)
+			s.stopInBackground()
 			s.giveUpRecord(s.run.Confirmed)
 		}
+	} else if !s.Shell {
+		s.storeHeld()
 	}
 	s.phase = Gone
 }
 
 // stopInBackground lets go of the process at once, and ends its tree off the
 // loop. The pty stays open until then: a hang-up would orphan the children.
-func (s *Session) stopInBackground(process procmem.Process) {
-	release := s.pane.Abandon()
+func (s *Session) stopInBackground() {
+	stop, release := s.treeStopper(), s.pane.Abandon()
 	s.detach(false)
 	s.ledger.do(func() error {
 		defer release()
-		return procmem.Stop(process, hooks.IsDaemon, stopGrace)
+		return stop()
 	}, nil)
 }
 

@@ -125,7 +125,7 @@ func StoredScreen(from *store.Store, id store.ID) *vt.Terminal {
 
 func (h *Host) newSession(key layout.PaneID, size image.Point) *Session {
 	s := &Session{host: h, Key: cmp.Or(key, layout.PaneID(randomName())), size: size, env: os.Environ()}
-	s.ledger.host = h
+	s.ledger.host, s.copies.host = h, h
 	s.settle = h.Loop.NewTimer(s.Refresh)
 	s.rest = h.Loop.NewTimer(s.rested)
 	s.checkpoint = h.Loop.NewTimer(s.saveProgress)
@@ -242,6 +242,7 @@ func (s *Session) detach(moved bool) {
 	s.pane, s.socket = nil, nil
 	s.Memory = roster.Memory{}
 	s.cancelEditing()
+	s.reclaimEcho()
 	for _, timer := range []*loop.Timer{s.settle, s.rest, s.checkpoint} {
 		timer.Stop()
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"strings"
 	"syscall"
 	"time"
@@ -17,6 +18,7 @@ type input struct {
 	// held is text typed while there was no prompt to take it.
 	held     string
 	heldAt   time.Time
+	echo     *echo
 	pasting  bool
 	diverted bool // the paste under way is being held
 	marked   bool // the program gets its start and end
@@ -109,7 +111,7 @@ func (s *Session) submitOnceShown(tries int) {
 }
 
 func (s *Session) takesKeys(now time.Time) bool {
-	if s.editing != nil {
+	if s.exchanging() || s.owesText() && s.ready() {
 		return false
 	}
 	return s.phase == Live || s.phase == Waking && s.waking.dialogOpen(now, s.input.heldAt)
@@ -136,19 +138,57 @@ func (s *Session) hold(t keys.Token, now time.Time) {
 	}
 	if wakes && s.phase == Stopped {
 		s.Wake(WakeOptions{})
-	} else if t.Kind == keys.KindPasteEnd {
+	} else if s.phase == Live && !in.pasting || t.Kind == keys.KindPasteEnd {
 		s.Refresh()
 	}
 }
 
+// storeHeld adds what was typed at a stopped session to its stored draft.
+func (s *Session) storeHeld() {
+	id, held, stored := s.Record.ID, s.input.held, false
+	if held == "" {
+		return
+	}
+	s.input.held = ""
+	s.ledger.do(func() error {
+		if err := s.ledger.acquire(id); err != nil {
+			return err
+		}
+		_, missing := s.ledger.lease.Load()
+		draft, err := s.host.Store.Draft(id)
+		if err == nil && missing == nil {
+			err = s.ledger.lease.SaveDraft(draft + held)
+			stored = err == nil
+		}
+		return errors.Join(err, s.ledger.release())
+	}, func(error) {
+		if !stored { // it can still go to the next wake in this pane
+			s.input.held = held + s.input.held
+		}
+	})
+}
+
+// typedLimit is more than a person types blind, or parkmux writes for them.
+const typedLimit = 4000
+
+// paste encodes text so that none of it acts as a key. Words go a line at a time,
+// since Claude Code hands a paste of several lines to the model as quoted data.
 func paste(text string) string {
+	const start, end = "\x1b[200~", "\x1b[201~"
 	text = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' {
 			return -1 // an ESC could end the paste early
 		}
 		return r
 	}, text)
-	return "\x1b[200~" + text + "\x1b[201~"
+	if len(text) > typedLimit {
+		return start + text + end
+	}
+	var pastes strings.Builder
+	for line := range strings.Lines(text) {
+		pastes.WriteString(start + line + end)
+	}
+	return pastes.String()
 }
 
 // undoSuspend continues Claude Code after Ctrl+Z. It has no shell to return to,

@@ -10,6 +10,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/mux/policy"
+	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/panes"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
@@ -46,7 +47,7 @@ func (s *Session) output() {
 	}
 	switch {
 	case s.Shell, s.pane.Term.Modes().Sync:
-	case s.waking != nil || s.editing != nil:
+	case s.waking != nil || s.exchanging():
 		s.Refresh()
 	case s.verdict.Activity == state.Idle, !s.run.Confirmed && s.pane.Term.Modes().BracketedPaste && time.Since(s.run.Started) < startup:
 		s.settle.Ensure(settleAfter)
@@ -135,21 +136,34 @@ func (s *Session) Refresh() {
 		return
 	}
 	s.readPrompt()
-	s.run.Touched = s.run.Touched || !s.run.Hooked && s.run.Entered && s.verdict.Activity == state.Working
-	if !s.run.Confirmed && s.run.Tracker.Registry.Status != "" || s.verdict.Activity == state.Idle && !s.run.Confirmed {
+	s.confirm()
+	s.advanceDelivery()
+	if s.advanceWake(); s.pane == nil {
+		return
+	}
+	s.react(was)
+	s.publish(before)
+}
+
+// confirm notes that Claude Code is up.
+func (s *Session) confirm() {
+	if !s.run.Confirmed && (s.run.Tracker.Registry.Status != "" || s.verdict.Activity == state.Idle) {
 		s.run.Confirmed = true
 		s.save()
 	}
-	s.advanceWake()
-	s.deliver()
+}
 
-	switch now := s.verdict; {
-	case now.Activity == state.Blocked && was.Activity != state.Blocked:
+// react acts on the state, given the one before.
+func (s *Session) react(was state.Verdict) {
+	switch now := s.verdict.Activity; {
+	case now == state.Blocked && was.Activity != state.Blocked:
 		s.emit(Blocked{})
-	case now.Activity == state.Idle && was.Activity > state.Unknown:
+	case now == state.Idle && was.Activity > state.Unknown:
 		s.run.Unseen, s.run.Worked = true, true
 		s.rest.Set(restAfter)
-	case now.Activity == state.Working && !s.run.Tracker.PromptedAt.IsZero() && time.Since(s.run.Tracker.PromptedAt) < state.PromptGrace:
+	case now == state.Working && !s.run.Hooked && s.run.Entered:
+		s.run.Touched = true
+	case now == state.Working && time.Since(s.run.Tracker.PromptedAt) < state.PromptGrace:
 		s.settle.Ensure(state.PromptGrace)
 	}
 	if s.run.Resumed && s.run.Confirmed && s.phase == Live {
@@ -159,9 +173,12 @@ func (s *Session) Refresh() {
 	if request := s.run.WhenClear; request != nil && len(standing(policy.Blockers(s.facts(s.verdict)), request.Reason)) == 0 {
 		s.rest.Ensure(restAfter)
 	}
-	after := s.Row()
-	if after.Record.PermissionMode != before.Record.PermissionMode || after.Record.Effort != before.Record.Effort ||
-		after.Record.Name != before.Record.Name {
+}
+
+// publish stores what a wake needs, and announces what a list shows, if changed.
+func (s *Session) publish(before roster.Row) {
+	was, now, after := &before.Record, &s.Record, s.Row()
+	if now.PermissionMode != was.PermissionMode || now.Effort != was.Effort || now.Name != was.Name {
 		s.save()
 	} else if after.Facts != before.Facts || after.Asking != before.Asking || after.Evidence != before.Evidence {
 		s.emit(Changed{})
@@ -237,28 +254,34 @@ func (s *Session) readPrompt() {
 	}
 	if s.prompt.Text != s.run.SeenDraft {
 		s.run.SeenDraft, s.run.Attachment = s.prompt.Text, false
-		s.checkpoint.Set(checkpointAfter)
+		if s.prompt.Text == "" {
+			s.checkpoint.Set(0) // a draft that was sent must not come back
+		} else {
+			s.checkpoint.Set(checkpointAfter)
+		}
 	}
 }
 
 // rested runs once the session has stayed idle for a moment.
 func (s *Session) rested() {
-	if s.Refresh(); s.phase != Live || s.verdict.Activity != state.Idle {
-		return
-	}
-	if s.run.Worked {
+	switch s.Refresh(); {
+	case s.phase != Live || s.verdict.Activity != state.Idle:
+	case s.run.Worked:
 		s.run.Worked = false
 		s.saveProgress()
-		s.scan(func() {
-			if turn := s.run.Scanned.LastTurn; !s.run.Hooked && turn.ID != s.run.CountedTurn {
-				s.run.CountedTurn, s.run.Touched = turn.ID, true
-				s.Record.Turns++
-				s.emit(Prompted{})
-			}
-			s.emit(Finished{})
-			s.Refresh()
-		})
-		return
+		s.scan(s.finished)
+	default:
+		s.parkIfClear()
 	}
-	s.parkIfClear()
+}
+
+// finished follows the last of a run of turns, once the transcript has been read.
+func (s *Session) finished() {
+	if turn := s.run.Scanned.LastTurn; !s.run.Hooked && turn.ID != s.run.CountedTurn {
+		s.run.CountedTurn, s.run.Touched = turn.ID, true
+		s.Record.Turns++
+		s.emit(Prompted{})
+	}
+	s.emit(Finished{})
+	s.Refresh()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/foreign"
+	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/text"
@@ -22,6 +23,14 @@ const stopGrace = 5 * time.Second
 
 // askMargin is what a park may take besides its two waits, on a slow disk.
 const askMargin = 10 * time.Second
+
+// A reply is on the screen a moment before its turn has ended, and a prompt
+// before its wake has. A park by hand waits that out.
+const (
+	turnPatience   = 400 * time.Millisecond
+	endingPatience = 3 * time.Second // once the end is known to be near
+	patienceTick   = 15 * time.Millisecond
+)
 
 // parking is a park under way. Its steps are: check, capture, write the record,
 // check again, stop. Until the signal, any failure leaves the session running.
@@ -37,7 +46,40 @@ type parking struct {
 // Park stops the session's process and keeps all that is needed to wake it.
 // done gets a *Refusal if a blocker stands in the way.
 func (s *Session) Park(request control.Park, done func(freed uint64, err error)) {
-	s.park(&parking{Park: request, done: done})
+	if request.Reason != store.ByHand {
+		s.park(&parking{Park: request, done: done})
+		return
+	}
+	s.parkPatiently(request, time.Now(), done)
+}
+
+func (s *Session) parkPatiently(request control.Park, asked time.Time, done func(uint64, error)) {
+	s.park(&parking{Park: request, done: func(freed uint64, err error) {
+		if err == nil || time.Since(asked) >= s.patienceFor(err) {
+			done(freed, err)
+			return
+		}
+		s.host.Loop.After(patienceTick, func() { s.parkPatiently(request, asked, done) })
+	}})
+}
+
+// patienceFor returns how long a park may wait for the cause of its error to pass.
+func (s *Session) patienceFor(err error) time.Duration {
+	if s.waking != nil && s.waking.dialogAt.IsZero() || s.phase == Live && s.exchanging() {
+		return endingPatience
+	}
+	refusal, refused := errors.AsType[*Refusal](err)
+	switch {
+	case !refused || slices.ContainsFunc(refusal.Blockers, outlastsTurn):
+		return 0
+	case s.run.Tracker.TurnEnding():
+		return endingPatience
+	}
+	return turnPatience
+}
+
+func outlastsTurn(b policy.Blocker) bool {
+	return b != policy.BlockerWorking && b != policy.BlockerUnsaved
 }
 
 // ParkWhenClear parks the session as soon as nothing but a pin stands in the way.
@@ -64,6 +106,9 @@ func (s *Session) park(p *parking) {
 	case s.Shell:
 		p.done(0, text.ShellNotParked.Err())
 		return
+	case s.parking != nil:
+		s.parking.join(s, p)
+		return
 	case s.phase != Live:
 		p.done(0, text.NotRunning.Err())
 		return
@@ -75,6 +120,9 @@ func (s *Session) park(p *parking) {
 	}
 	p.before = s.Record
 	s.parking, s.phase, s.still = p, Parking, s.pane.Term.Still()
+	if p.byCommand {
+		s.still = screen.StillAtRest(s.pane.Term)
+	}
 	s.host.pending++
 	s.emit(Changed{})
 
@@ -96,6 +144,22 @@ func (s *Session) park(p *parking) {
 	})
 }
 
+// join makes a second park share the success of the one under way. After a
+// failure it has its own try, since it may be forced.
+func (p *parking) join(s *Session, second *parking) {
+	first := p.done
+	p.done = func(freed uint64, err error) {
+		if first(freed, err); err != nil {
+			s.park(second)
+			return
+		}
+		if second.Note != "" {
+			s.Edit(control.Edit{Note: &second.Note})
+		}
+		second.done(freed, nil)
+	}
+}
+
 // check is the one guard of every park.
 func (s *Session) check(p *parking) error {
 	s.Refresh()
@@ -110,7 +174,7 @@ func (s *Session) check(p *parking) error {
 		verdict = s.run.Tracker.DuringCommand(time.Now())
 	}
 	facts := s.facts(verdict)
-	facts.UnsavableDraft = facts.UnsavableDraft || s.editing != nil
+	facts.UnsavableDraft = facts.UnsavableDraft || s.exchanging()
 	if p.byCommand && s.run.Queued {
 		facts.State = policy.Working
 	}
@@ -156,14 +220,15 @@ func (s *Session) record(p *parking, draft string) {
 		found = read(record, hint)
 		found.applyTo(&record, scanned)
 		AddRecap(&record)
-		if record.Transcript == "" && draft == "" {
-			return s.ledger.release() // a session that was never used leaves no record
+		unused := draft == "" && !isUsed(record) // it leaves no record
+		if unused && s.ledger.lease == nil {
+			return nil
 		}
 		if err := s.ledger.acquire(record.ID); err != nil {
 			return err
 		}
 		lease := s.ledger.lease
-		if err := lease.SaveDraft(draft); err != nil {
+		if err := lease.SaveDraft(draft); err != nil || unused {
 			return err
 		}
 		if err := lease.SaveScreen(picture); err != nil {
@@ -191,27 +256,34 @@ func (s *Session) record(p *parking, draft string) {
 
 func (s *Session) stop(p *parking) {
 	p.signalled = true
-	process := s.pane.Process
-	s.ledger.do(func() error { return procmem.Stop(process, hooks.IsDaemon, stopGrace) }, func(err error) {
+	process := s.claude()
+	s.ledger.do(s.treeStopper(), func(err error) {
 		if err != nil && process.Alive() {
 			s.endPark(0, text.NotStopped.Wrap(err))
 			return
 		}
-		s.detach(false)
-		s.storeStopped(func(error) {
-			s.phase = Stopped
-			s.endPark(s.Record.Freed, nil)
-			s.emit(Parked{})
-			freed := s.Record.Freed
-			s.ledger.do(func() error { addFreed(s.host.Store, freed); return nil }, nil)
-			if err != nil {
-				s.emit(Failed{text.Leftovers.Wrap(err)})
-			}
-			if s.input.held != "" && !s.input.pasting && s.phase == Stopped {
-				s.Wake(WakeOptions{})
-			}
-		})
+		s.storeStopped(func() { s.stopped(p, err) })
 	})
+}
+
+// stopped completes a park. The socket has lasted until now, so that whoever
+// finds it gone also finds the session parked.
+func (s *Session) stopped(p *parking, leftovers error) {
+	s.detach(false)
+	s.phase = Stopped
+	freed := s.Record.Freed
+	s.ledger.do(func() error { addFreed(s.host.Store, freed); return nil }, nil)
+	if p.Reason == store.Quit || p.Reason == store.HangUp {
+		s.storeHeld()
+	}
+	s.endPark(freed, nil)
+	s.emit(Parked{})
+	if leftovers != nil {
+		s.emit(Failed{text.Leftovers.Wrap(leftovers)})
+	}
+	if s.input.held != "" && !s.input.pasting {
+		s.Wake(WakeOptions{})
+	}
 }
 
 // endPark finishes the park. After an error the session is live again.

@@ -14,12 +14,19 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-// checkpointAfter is how long after a change the screen and draft are stored,
-// for the case that parkmux is killed.
-const checkpointAfter = 2 * time.Second
+const (
+	// checkpointAfter is how long after a change the screen and draft are stored,
+	// for the case that parkmux is killed.
+	checkpointAfter = 2 * time.Second
+	// copyEvery spares a transcript on another file system a copy at every turn.
+	// A hard link is always up to date.
+	copyEvery = 30 * time.Minute
+)
 
 // used reports whether there is a conversation worth a record.
-func (s *Session) used() bool { return s.Record.Turns > 0 || s.Record.Transcript != "" }
+func (s *Session) used() bool { return isUsed(s.Record) }
+
+func isUsed(r store.Record) bool { return r.Turns > 0 || r.Transcript != "" }
 
 func (s *Session) locate(dir string) {
 	place := store.Locate(dir)
@@ -30,7 +37,7 @@ func (s *Session) locate(dir string) {
 // /clear or /resume.
 func (s *Session) identify(sessionID string) {
 	id, err := store.ParseID(sessionID)
-	if err != nil || id == s.Record.ID || s.phase == Parking {
+	if err != nil || id == s.Record.ID || s.phase == Parking || s.phase == Waking {
 		return
 	}
 	if s.Record.ID != "" {
@@ -54,9 +61,8 @@ func (s *Session) identify(sessionID string) {
 		}
 		if s.run.Shared = errors.Is(err, store.ErrHeld); s.run.Shared {
 			s.emit(Failed{text.OpenTwice.Err()})
-		} else if err != nil {
-			s.emit(Failed{text.NotRecorded.Wrap(err)})
 		}
+		s.report(err)
 		if stored.ID == id {
 			s.inherit(stored)
 			s.run.Undelivered, s.run.Resumed = draft, true
@@ -83,6 +89,7 @@ func (s *Session) leave() {
 		s.Record.Name = name // Claude Code keeps it across /clear
 	}
 	s.run.Scanned.LastTurn, s.run.Undelivered, s.run.PendingName, s.run.Shared = transcript.Turn{}, "", "", false
+	s.run.Transcript, s.copiedAt = "", time.Time{}
 }
 
 // giveUpRecord ends the lease. If the user ended the session, its record goes too.
@@ -206,17 +213,35 @@ func (s *Session) absorb(found reading) {
 // save stores the record of a live session, which is how a crash is noticed later.
 func (s *Session) save() {
 	s.emit(Changed{})
-	if !s.run.Confirmed || !s.used() || s.phase == Parking || s.phase == Moving || s.pane == nil {
+	if !s.run.Confirmed || !s.used() || s.phase == Parking || s.phase == Moving || s.pane == nil || s.Record.ID == "" {
 		return
 	}
 	s.Record.Live, s.Record.Reason = true, ""
 	record := s.Record
-	s.ledger.write(func(lease *store.Lease) error {
-		if err := lease.Save(record); err != nil || record.Transcript == "" {
+	s.ledger.do(func() error {
+		if err := s.ledger.acquire(record.ID); err != nil { // whatever kept it from us may have passed
 			return err
 		}
-		return ignoreMissing(lease.KeepTranscript(record))
-	}, s.report)
+		return s.ledger.lease.Save(record)
+	}, func(err error) {
+		if err != nil {
+			s.report(err)
+			return
+		}
+		if s.Record.ID != record.ID {
+			return
+		}
+		s.run.Shared = false
+		if record.Transcript != "" && time.Since(s.copiedAt) > copyEvery {
+			s.keepTranscript(record)
+		}
+	})
+}
+
+// keepTranscript makes the copy that outlasts Claude Code's own cleanup.
+func (s *Session) keepTranscript(record store.Record) {
+	s.copiedAt = time.Now()
+	s.copies.do(func() error { return ignoreMissing(s.host.Store.KeepTranscript(record)) }, s.report)
 }
 
 // saveProgress stores the screen, and the draft as far as the screen shows it.
@@ -237,7 +262,7 @@ func (s *Session) saveProgress() {
 
 // report tells of a failed write once, and not at every turn on a full disk.
 func (s *Session) report(err error) {
-	if err != nil && !s.run.Warned {
+	if err != nil && !s.run.Warned && !s.run.Shared {
 		s.run.Warned = true
 		s.emit(Failed{text.NotRecorded.Wrap(err)})
 	}

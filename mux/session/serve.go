@@ -8,6 +8,7 @@ import (
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -67,7 +68,7 @@ func Answers(socket string) bool {
 // Ask sends a request to a pane of any window, and gives its failure as an
 // error. It blocks.
 func Ask(socket string, request control.Request) (control.Response, error) {
-	response, err := control.Call(socket, request, stopGrace+editTimeout+askMargin)
+	response, err := control.Call(socket, request, endingPatience+stopGrace+editTimeout+askMargin)
 	switch {
 	case err != nil:
 		return response, text.NoAnswer.Wrap(err)
@@ -107,6 +108,10 @@ func (s *Session) serveHook(e hooks.Event, conn *control.Conn) {
 func (s *Session) owns(pid int) bool {
 	if s.run.Claude.PID == 0 {
 		s.findClaude()
+	}
+	// A wrapper may choose a config folder of its own, and with it another registry.
+	if p, err := procmem.Find(pid); s.run.Claude.PID == 0 && err == nil && descends(p, s.pane.Process) {
+		s.run.Claude = p
 	}
 	return pid == s.claude().PID
 }

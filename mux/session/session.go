@@ -54,6 +54,9 @@ type Session struct {
 	still  *vt.Terminal // the last screen, while the live one is not to be shown
 	socket *control.Listener
 	ledger ledger
+	// copies orders the copying of the transcript, for which no other step waits.
+	copies   ledger
+	copiedAt time.Time
 
 	run     run
 	prompt  screen.Prompt

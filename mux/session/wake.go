@@ -80,6 +80,7 @@ func (s *Session) Wake(options WakeOptions) {
 		s.emit(Changed{})
 	})
 	s.waking, s.phase = w, Waking
+	s.emit(WakeBegan{})
 	s.emit(Changed{})
 
 	record, env := s.Record, s.env
@@ -166,7 +167,7 @@ func (s *Session) wakeShell() {
 // and shows a dialog that comes first.
 func (s *Session) advanceWake() {
 	w := s.waking
-	if w == nil || s.editing != nil {
+	if w == nil {
 		return
 	}
 	now := time.Now()
@@ -174,16 +175,25 @@ func (s *Session) advanceWake() {
 		w.reading = now
 	}
 	switch overdue := !w.reading.IsZero() && now.Sub(w.reading) > dialogAfter; {
-	case s.ready() && (s.run.Undelivered != "" || s.input.held != "" || s.input.pasting):
-		w.keysPass = false
+	case s.run.Confirmed && s.wokeAnother():
+		s.failWake(text.WokeAnother.Err())
+	case s.exchanging(), s.ready() && (s.owesText() || s.input.pasting):
+		w.keysPass, w.dialogAt = false, time.Time{} // a further dialog gets its own pause
 	case s.ready(), w.keysPass && s.run.Confirmed && s.verdict.Activity == state.Idle && overdue:
 		s.stopWaking()
 		s.phase, s.still = Live, nil
 		s.emit(Changed{})
 	case w.dialogAt.IsZero() && (overdue || s.verdict.Activity == state.Blocked):
-		w.dialogAt, w.lastScreen, s.still = now, s.still, nil
+		w.dialogAt, w.lastScreen, s.still = now, cmp.Or(w.lastScreen, s.still), nil
 		s.emit(Changed{})
 	}
+}
+
+// wokeAnother reports whether a wake has opened some other conversation, as it
+// does behind a wrapper script that drops its arguments.
+func (s *Session) wokeAnother() bool {
+	entry := s.run.Tracker.Registry
+	return s.waking != nil && entry.Status != "" && !strings.EqualFold(entry.SessionID, string(s.Record.ID))
 }
 
 // CancelWake stops a wake, and leaves the session parked.
@@ -200,29 +210,19 @@ func (s *Session) failWake(cause error) {
 		s.still = s.waking.lastScreen
 	}
 	if s.pane != nil {
-		s.stopInBackground(s.pane.Process)
+		s.stopInBackground()
 		s.Record = s.waking.stopped
 	}
 	s.stopWaking()
 	s.phase = Stopped
-	record, held := s.Record, s.input.held
-	stored := false
-	s.ledger.write(func(lease *store.Lease) error {
-		draft, err := s.host.Store.Draft(record.ID)
-		if _, missing := lease.Load(); err == nil && missing == nil && held != "" {
-			err = lease.SaveDraft(draft + held)
-			stored = err == nil
-		}
+	record := s.Record
+	s.ledger.write(func(lease *store.Lease) (err error) {
 		if confirmed {
-			err = errors.Join(err, lease.Save(record))
+			err = lease.Save(record)
 		}
 		return errors.Join(err, s.ledger.release())
-	}, func(err error) {
-		if stored {
-			s.input.held = strings.TrimPrefix(s.input.held, held)
-		}
-		s.report(err)
-	})
+	}, s.report)
+	s.storeHeld()
 	s.emit(Changed{})
 	if cause != nil {
 		s.emit(Failed{cause})

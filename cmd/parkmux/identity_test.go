@@ -1,0 +1,152 @@
+package main_test
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/parkmux/parkmux/cmd/rig/api"
+	"github.com/parkmux/parkmux/cmd/rig/story"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/procmem"
+)
+
+func identityOnly(world *story.World, id, state string) {
+	world.Until("session "+id+" alone to be listed, as "+state, func() bool {
+		sessions := world.List()
+		return len(sessions) == 1 && sessions[0].ID == id && sessions[0].State == state
+	})
+}
+
+func TestAPaneFollowsClearAndResumeButNoNestedClaude(t *testing.T) {
+	t.Parallel()
+	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+		window, first := safetyStart(world, "--allowedTools=Bash")
+		plugin := world.Box.Path(safetyStore) + "/installed/plugin-*"
+		world.API.On("nest", api.Bash("ANTHROPIC_AUTH_TOKEN=mock claude -p --plugin-dir "+plugin+" --model haiku inner"))
+		window.Submit("nest")
+		window.See("Done: You said: inner")
+		identityOnly(world, first.ID, "idle")
+		if record := safetyRecord(t, world, first.ID); record.Turns != 2 || strings.Contains(record.Model, "haiku") {
+			t.Errorf("after the nested run: %+v", record)
+		}
+
+		window.Submit("/clear")
+		second := safetyWaitBlockers(world, "unsaved")
+		window.Ask("afresh")
+		window.Submit("/park")
+		identityOnly(world, second.ID, "parked")
+		window.See("Parked.")
+		safetyWake(world, window)
+		window.See("You said: afresh")
+		window.Type("kept for later")
+		window.See("❯ kept for later")
+		safetyPark(world, window, second.ID)
+
+		// Resumed in another pane, it leaves the parked list and brings its draft.
+		other := world.Open("--resume", first.ID)
+		other.See("You said: hello")
+		other.WaitPrompt()
+		other.Submit("/resume " + second.ID)
+		other.See("You said: afresh", "❯ kept for later")
+		identityOnly(world, second.ID, "idle")
+
+		if result := world.Run("wake", second.ID); result.Status != 3 || !strings.Contains(result.Stderr, "another window") {
+			t.Errorf("a second wake gave %+v", result)
+		}
+		other.Press("ctrl+u")
+		other.Submit("/exit")
+		other.WaitExit()
+		if sessions := world.List(); len(sessions) != 0 {
+			t.Errorf("after /exit the list is %+v", sessions)
+		}
+	})
+}
+
+func TestResumingWithoutParkmuxTakesASessionOffTheList(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	safetyPark(world, window, live.ID)
+	bare := world.OpenClaude("--resume", live.ID)
+	bare.WaitPrompt()
+	world.WaitSession(func(s story.Session) bool { return s.Outside && s.State == "idle" })
+	identityOnly(world, live.ID, "idle")
+	window.Press("enter")
+	window.See("running outside parkmux")
+	bare.Submit("/exit")
+	bare.WaitExit()
+	world.Until("an empty list", func() bool { return len(world.List()) == 0 })
+}
+
+func TestWithoutHooksTheCommandNeverReachesTheModelAndTheKeyStillParks(t *testing.T) {
+	t.Parallel()
+	for name, args := range map[string][]string{
+		"bare": {"--bare"}, "safe mode": {"--safe-mode"}, "hooks off": {"--settings", `{"disableAllHooks":true}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			world := story.New(t)
+			window, live := safetyStart(world, args...)
+			window.Submit("/park")
+			window.SeeMatch(`Unknown (command|skill)|Nothing was done`)
+			safetyWaitBlockers(world)
+			window.Press("ctrl+u")
+			window.Type("unsent")
+			window.See("❯ unsent")
+			window.Prefix("P")
+			window.See("Parked.")
+			woken := safetyWake(world, window)
+			window.See("You said: hello", "❯ unsent")
+			if turns := world.API.Turns(); len(turns) != 1 {
+				t.Errorf("the model saw %q", turns[len(turns)-1].Prompt)
+			}
+
+			// At a shutdown, children get their signal just before parkmux does.
+			if err := syscall.Kill(woken.PID, syscall.SIGTERM); err != nil {
+				t.Fatal(err)
+			}
+			window.WaitExit()
+			identityOnly(world, live.ID, "interrupted")
+		})
+	}
+}
+
+func TestASignalInterruptsASessionAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	id := live.ID
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGKILL} {
+		if err := syscall.Kill(live.PID, signal); err != nil {
+			t.Fatal(err)
+		}
+		window.WaitExit()
+		identityOnly(world, id, "interrupted")
+		window = world.Open("wake", id)
+		window.See("You said: hello")
+		live = safetyAwake(world, window)
+	}
+}
+
+func TestTheSharedDaemonOutlivesThePane(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	window.Press("left")
+	window.See("moved to the background")
+	safetyRefused(t, world, "unknown")
+	var served procmem.Process
+	world.Until("the daemon to run the session", func() bool {
+		for _, running := range state.ReadRegistry(world.Box.Path(".claude")) {
+			if running.Kind == "bg" && running.Status == "idle" && running.Name == "hello" {
+				served = running.Process
+			}
+		}
+		return served.PID != 0
+	})
+	world.MustRun("park", "--force", live.ID)
+	if world.Running(live.PID) || !served.Alive() {
+		t.Errorf("the pane runs: %v, the daemon's session runs: %v", world.Running(live.PID), served.Alive())
+	}
+}
