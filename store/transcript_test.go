@@ -73,3 +73,16 @@ func TestRestoreOverwritesNothingAndAFailedKeepLosesNothing(t *testing.T) {
 	_ = wantType[*store.InvalidError](t, lease.KeepTranscript(r))
 	wantContent(t, s.TranscriptPath(r), "kept")
 }
+
+func TestKeepingNeedsNoLeaseAndBringsNoRemovedSessionBack(t *testing.T) {
+	s, r := newStore(t), record(1)
+	r.Transcript = t.TempDir() + "/session.jsonl"
+	write(t, r.Transcript, "kept")
+	park(t, s, r)
+	check(t, s.KeepTranscript(r))
+	wantContent(t, pathOf(s, 1, "transcript.jsonl"), "kept")
+
+	check(t, acquire(t, s, 1).Remove())
+	wantError(t, s.KeepTranscript(r), store.ErrNotFound)
+	wantAbsent(t, pathOf(s, 1, ""))
+}

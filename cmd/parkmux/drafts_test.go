@@ -160,6 +160,13 @@ func TestTypingRightThroughAParkAndAWake(t *testing.T) {
 		if turns := world.WaitTurns(3); strings.TrimSpace(turns[2].Prompt) != "not yet, now" {
 			t.Errorf("the model got %q", turns[2].Prompt)
 		}
+
+		safetyWaitBlockers(world)
+		safetyPark(world, window, live.ID)
+		window.Type("/par") // this opens a menu, which is no dialog
+		safetyAwake(world, window)
+		window.Submit("k again")
+		world.WaitSession(func(s story.Session) bool { return s.State == "parked" && s.Note == "again" })
 	})
 }
 
@@ -198,5 +205,27 @@ func TestTypingDoesNotAnswerADialogOnWaking(t *testing.T) {
 	window.See("You said: hello", "❯ 12")
 	if turns := world.API.Turns(); len(turns) != 1 {
 		t.Errorf("%d turns", len(turns))
+	}
+}
+
+func TestASessionWithNoPromptYetIsKeptOnlyForItsDraft(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window := world.Open()
+	window.WaitPrompt()
+	window.Type("my first words")
+	window.See("❯ my first words")
+	live := safetyWaitBlockers(world, "unsaved")
+	window.Prefix("q")
+	window.WaitExit()
+
+	window = world.Open("wake", live.ID)
+	window.See("❯ my first words")
+	safetyAwake(world, window)
+	window.Press("ctrl+u")
+	window.SeeNo("❯ my first words")
+	world.MustRun("park", "--force", live.ID)
+	if sessions := world.List(); len(sessions) != 0 {
+		t.Errorf("listed %+v", sessions)
 	}
 }

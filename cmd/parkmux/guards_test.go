@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/parkmux/parkmux/cmd/rig/api"
+	"github.com/parkmux/parkmux/cmd/rig/outer"
 	"github.com/parkmux/parkmux/cmd/rig/story"
 )
 
@@ -208,4 +209,25 @@ func TestCheckReportsRecordsThatCannotBeUsed(t *testing.T) {
 	if now := world.ReadFile(safetyFile(id(3), "record.json")); now != newer {
 		t.Errorf("the newer record became %s", now)
 	}
+}
+
+func TestOnlyRealUseResetsTheIdleClock(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	// Claude Code reminds of an idle session after this long.
+	world.WriteFile(".claude.json", strings.Replace(world.ReadFile(".claude.json"), "{", `{"messageIdleNotifThresholdMs":500,`, 1))
+	window, _ := safetyStart(world)
+	cols := 120
+	world.WaitSession(func(s story.Session) bool {
+		window.Terminal.Focus(false)
+		window.Terminal.Focus(true)
+		if err := window.Terminal.Mouse(outer.Hover, 60, 10); err != nil {
+			t.Fatal(err)
+		}
+		cols ^= 1
+		window.Resize(cols, 40)
+		return s.State == "idle" && s.IdleSeconds >= 3
+	})
+	window.Type("x")
+	world.WaitSession(func(s story.Session) bool { return s.State == "idle" && s.IdleSeconds < 2 })
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,8 +15,9 @@ import (
 )
 
 var (
-	killRounds = flag.Int("kill-rounds", 8, "rounds of SIGKILL during a park or a wake")
-	killSeed   = flag.Uint64("kill-seed", 1, "seed of the moments of those kills")
+	killRounds   = flag.Int("kill-rounds", 8, "rounds of SIGKILL during a park or a wake")
+	killSeed     = flag.Uint64("kill-seed", 1, "seed of the moments of those kills")
+	parkSessions = flag.Int("park-sessions", 4, "sessions, up to 20, that 20 processes park at once")
 )
 
 // Each round kills parkmux, Claude Code or both, at a random point of a park or
@@ -66,8 +68,12 @@ func TestSIGKILLDuringAParkOrAWakeLosesNothing(t *testing.T) {
 		world.WaitProcesses("claude", 0)
 		sigkillUnlock(world)
 
-		sessions := world.List()
-		if len(sessions) != 1 || sessions[0].ID != live.ID || sessions[0].PID != 0 {
+		var sessions []story.Session
+		world.Until("the last process to be gone", func() bool {
+			sessions = world.List()
+			return !slices.ContainsFunc(sessions, func(s story.Session) bool { return s.PID != 0 })
+		})
+		if len(sessions) != 1 || sessions[0].ID != live.ID {
 			t.Fatalf("round %d, after killing %s in a %s: %+v", round, victims, step, sessions)
 		}
 		outcomes[step+" left it "+sessions[0].State]++
@@ -94,11 +100,7 @@ func TestTwentyProcessesParkAtOnce(t *testing.T) {
 	t.Parallel()
 	world := story.New(t, story.Config("[cards]\nenabled = false"))
 	const processes = 20
-	// The short version has five processes race for each session.
-	count := 4
-	if *killRounds >= 100 {
-		count = processes
-	}
+	count := *parkSessions
 	for n := range count {
 		window := world.Open()
 		window.WaitPrompt()

@@ -49,6 +49,18 @@ func TestASessionWakesAsItWasParked(t *testing.T) {
 			!strings.Contains(again.System, "Be brief.") {
 			t.Errorf("woke as %s with %s at %q, after %d turns", again.SessionID, again.Model, again.Effort, len(world.API.Turns()))
 		}
+		safetyWaitBlockers(world)
+		window.Submit("/effort high")
+		window.SeeMatch(`(?i)effort.* to high|Change effort`)
+		if window.Screen().Shows("Change effort") {
+			window.Press("enter")
+		}
+		window.SeeMatch(`(?i)effort.* to high`)
+		safetyWaitBlockers(world)
+		safetyPark(world, window, live.ID)
+		if woken := safetyWake(world, window); woken.Effort != "high" {
+			t.Errorf("the last effort is lost: %+v", woken)
+		}
 		if dirs := safetyRecord(t, world, live.ID).AddDirs; len(dirs) != 1 || dirs[0] != extra {
 			t.Errorf("added folders = %q", dirs)
 		}
@@ -130,6 +142,12 @@ func TestAWakeElsewhereKeepsTheConfigFolderAndAsksAboutTheEndpoint(t *testing.T)
 		}
 		return err
 	}))
+
+	home := world.Open()
+	home.See("none yet")
+	home.Prefix("s")
+	home.Press("tab")
+	home.SeeMatch(`(?s)○ hello.*work`)
 
 	other, err := api.Start()
 	wakingMust(t, err)

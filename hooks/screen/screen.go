@@ -41,6 +41,8 @@ type Prompt struct {
 	// Text is what the box shows of a draft. HasDraft also covers one of spaces.
 	Text     string
 	HasDraft bool
+	// Partial means that the draft is too long for all of it to show.
+	Partial bool
 	// Hinted means that the box shows dim text, which should be a placeholder.
 	Hinted bool
 
@@ -97,6 +99,7 @@ func readBox(t *vt.Terminal, top, bottom int) Prompt {
 		lines = append(lines, strings.TrimSpace(strings.TrimLeft(t.Text(y), "❯!")))
 	}
 	p.Text = strings.Join(lines, "\n")
+	p.Partial = top < 0 || strings.HasPrefix(t.Text(top), scrolledUp) || strings.Contains(p.Text, "[...Truncated")
 	atStart := !p.Focused || (cursor.X <= textColumn && cursor.Y == top+1)
 	// The first letter of a placeholder lies under the drawn cursor; the second tells.
 	second := textColumn + max(t.CellAt(textColumn, top+1).Width, 1)

@@ -112,7 +112,7 @@ func (s *Session) advanceDelivery() {
 	if draft := s.run.Undelivered; draft != "" && s.run.Editor != "" {
 		s.edit(draft, func(_ string, ok bool) {
 			if ok {
-				s.run.Undelivered = ""
+				s.run.Undelivered, s.run.Restored = "", true
 			} else if screen.Read(s.pane.Term).Shown { // or else a dialog took the key
 				s.run.Editor = ""
 			}
@@ -160,13 +160,14 @@ func (s *Session) reclaimEcho() {
 
 // promptMark changes with anything that is added to the prompt, even a space.
 type promptMark struct {
-	text   string
-	cursor image.Point
+	text      string
+	shellMode bool
+	cursor    image.Point
 }
 
 func (s *Session) promptMark() promptMark {
 	cursor := s.pane.Term.Cursor()
-	return promptMark{s.prompt.Text, image.Pt(cursor.X, cursor.Y-s.prompt.Top)}
+	return promptMark{s.prompt.Text, s.prompt.ShellMode, image.Pt(cursor.X, cursor.Y-s.prompt.Top)}
 }
 
 // ready reports whether typing would now go into the prompt.

@@ -18,6 +18,9 @@ const exitAfterKey = 2 * time.Second
 func (s *Session) exited(exit panes.Exit) {
 	output := s.pane.Term.Dump()
 	switch {
+	case s.waking != nil && Printed(output) == "":
+		s.failWake(text.WakeDied.Err(exit.Status))
+		return
 	case s.waking != nil:
 		s.failWake(text.WakeFailed.Err(Printed(output)))
 		return

@@ -255,6 +255,7 @@ func (s *Session) readPrompt() {
 	if s.prompt.Text != s.run.SeenDraft {
 		s.run.SeenDraft, s.run.Attachment = s.prompt.Text, false
 		if s.prompt.Text == "" {
+			s.run.Restored = false
 			s.checkpoint.Set(0) // a draft that was sent must not come back
 		} else {
 			s.checkpoint.Set(checkpointAfter)

@@ -118,6 +118,11 @@ func (s *Session) park(p *parking) {
 		p.done(0, err)
 		return
 	}
+	// Text that a dialog has kept from the prompt is part of the draft.
+	if e := s.input.echo; e != nil && e.covered {
+		s.reclaimEcho()
+	}
+	s.run.Undelivered, s.input.held, s.input.echo = s.run.Undelivered+s.input.held, "", nil
 	p.before = s.Record
 	s.parking, s.phase, s.still = p, Parking, s.pane.Term.Still()
 	if p.byCommand {

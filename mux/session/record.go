@@ -250,7 +250,8 @@ func (s *Session) saveProgress() {
 		return
 	}
 	picture, draft := s.pane.Term.Still().Snapshot(), s.run.SeenDraft
-	typed := s.run.DraftTyped && s.run.Undelivered == ""
+	// A glimpse of a long draft must not replace the whole of it.
+	typed := s.run.DraftTyped && s.run.Undelivered == "" && (!s.run.Restored || !s.prompt.Partial)
 	s.run.DraftTyped = s.run.DraftTyped && !typed
 	s.ledger.write(func(lease *store.Lease) error {
 		if err := lease.SaveScreen(picture); err != nil || !typed {

@@ -106,6 +106,8 @@ type run struct {
 	// is used only where the alternative is to lose it.
 	SeenDraft  string `json:"seen_draft"`
 	DraftTyped bool   `json:"draft_typed"` // since the draft was last stored
+	// Restored is set while the prompt holds a draft that came from the store.
+	Restored bool `json:"restored"`
 	// Attachment is set while the draft is known to hold more than text.
 	Attachment bool `json:"attachment"`
 	// Queued means that the last thing submitted waits behind a turn.

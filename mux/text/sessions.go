@@ -46,6 +46,7 @@ var (
 	WakingSlowly     = Message{"Waking… %s. What you type is kept. Esc cancels.", "喚醒中… %s。輸入的內容會保留，按 Esc 取消。"}
 	WakeAtDialog     = Message{"Claude Code asks something first. What you typed is kept.", "Claude Code 需要先詢問你。已輸入的內容會保留。"}
 	WakeFailed       = Message{"Not woken, and still parked. Claude Code said: %s", "未喚醒，仍維持停放。Claude Code 表示：%s"}
+	WakeDied         = Message{"Not woken, and still parked. Claude Code ended with status %d.", "未喚醒，仍維持停放。Claude Code 以狀態 %d 結束。"}
 	WokeAnother      = Message{"Not woken, and still parked: claude opened another conversation. If it is a script, it must pass its arguments on.", "未喚醒，仍維持停放：claude 開啟了另一段對話。若它是指令稿，必須將參數原樣傳遞。"}
 	FolderGone       = Message{"The folder %s is gone. Wake it in %s?", "資料夾 %s 已不存在。要在 %s 喚醒嗎？"}
 	OtherEndpoint    = Message{"This terminal would send it to %s, not %s.", "這個終端機會將對話送往 %s，而非 %s。"}
