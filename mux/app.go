@@ -9,6 +9,7 @@ import (
 	"image"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/parkmux/parkmux/hooks/launch"
@@ -108,6 +109,8 @@ func newApp(options Options) (*App, error) {
 }
 
 func (a *App) run() {
+	// One goroutine does nearly all the work, and each further processor costs memory.
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
 	a.followSignals()
 	a.startPresence()
 	for !a.finished() {

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -74,6 +75,11 @@ func (a *App) startPresence() {
 		a.loop.Go(func() {
 			a.importParked()
 			follower.Run(reader)
+		})
+		a.loop.Go(func() {
+			if sockets, err := a.store.SocketDir(); err == nil {
+				control.Sweep(sockets)
+			}
 		})
 		for write := range p.writes {
 			write(window, err)

@@ -1,8 +1,10 @@
 package control
 
 import (
+	"errors"
 	"net"
 	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -133,4 +135,21 @@ func (c *Conn) Reply(response Response) {
 	c.Limit(patience)
 	_ = Send(c, response) // a client that has gone needs no answer
 	c.Close()
+}
+
+// Sweep removes the sockets that killed processes left in a folder. It blocks.
+func Sweep(dir string) {
+	entries, _ := os.ReadDir(dir) // what stays now goes another time
+	for _, entry := range entries {
+		// A new one refuses too, between its bind and its listen.
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < time.Minute {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if conn, err := Dial(path, patience); err == nil {
+			conn.Close()
+		} else if errors.Is(err, unix.ECONNREFUSED) {
+			_ = os.Remove(path)
+		}
+	}
 }

@@ -68,13 +68,13 @@ func (s *Session) give(take control.Take, conn *control.Conn) {
 	case !slices.Contains(take.Formats, handoverFormat):
 		refuse(text.HandoverVersion.Err())
 		return
-	case s.phase != Live || s.editing != nil:
+	case s.phase != Live || s.exchanging():
 		refuse(text.HandoverBusy.Err())
 		return
 	}
 	s.host.pending++
 	s.socket.Pause(func() {
-		if s.phase != Live || s.editing != nil { // one of the last requests began a park
+		if s.phase != Live || s.exchanging() { // one of the last requests began a park
 			s.host.pending--
 			refuse(text.HandoverBusy.Err())
 			s.resumeSocket()

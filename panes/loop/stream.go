@@ -17,9 +17,8 @@ const (
 
 // Handler receives what happens on a Stream.
 type Handler struct {
-	Data    func(p []byte) // p is only valid during the call
-	End     func()         // the other side has gone; the stream has stopped
-	Drained func()         // optional: writes that had to wait are all out
+	Data func(p []byte) // p is only valid during the call
+	End  func()         // the other side has gone; the stream has stopped
 }
 
 // Stream reads a non-blocking descriptor and writes to it without ever waiting.
@@ -49,9 +48,6 @@ func (s *Stream) ready(readable, writable bool) {
 		if len(s.queued) == 0 {
 			s.queued = nil
 			s.watch.wantWrite(false)
-			if s.handler.Drained != nil {
-				s.handler.Drained()
-			}
 		}
 	}
 	if readable {
