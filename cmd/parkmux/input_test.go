@@ -62,6 +62,31 @@ func TestInputArrivesByteForByte(t *testing.T) {
 	}
 }
 
+func TestKeysBehindACommandAreNotMixedWithOutput(t *testing.T) {
+	t.Parallel()
+	world := standIns(t)
+	window := world.Open()
+	pane := nthStandIn(t, world, 1)
+	world.OpenProgram("sh", "-c", `exec yes "$1" >"$0/output"`, pane.dir, "flood\r")
+	window.See("flood")
+	for range 10 {
+		window.Type("\x1cP\x1cNtyped right behind a refused park")
+		pane.gets("typed right behind a refused park")
+	}
+}
+
+func TestTheMouseCanBeLeftToTheTerminal(t *testing.T) {
+	t.Parallel()
+	world := standIns(t, story.Config("mouse = false"))
+	window := world.Open()
+	window.See("stand-in 1.")
+	if mode := window.Terminal.Modes().Mouse; mode != vt.MouseOff {
+		t.Errorf("mouse mode = %v", mode)
+	}
+	nthStandIn(t, world, 1).print("\x1b[?1003h")
+	world.Until("the pane to get the mouse", func() bool { return window.Terminal.Modes().Mouse == vt.MouseMotion })
+}
+
 func inputMouse(t *testing.T, window *story.Window, action outer.MouseAction, x, y int) {
 	t.Helper()
 	if err := window.Terminal.Mouse(action, x, y); err != nil {
