@@ -52,32 +52,44 @@ func (a *App) compose() vt.Cursor {
 
 func (a *App) drawPane(p *pane, all bool) {
 	term, past := p.Screen()
-	view, cursor := render.View{Dim: past}, term.Cursor()
+	view, cursor := render.View{}, term.Cursor()
 	if p.reader != nil {
 		term, view, cursor = p.reader.term, p.reader.View(), p.reader.Cursor()
 		cursor.Visible = cursor.Visible && p.reader.byKeys
-	} else if past {
-		view.Scroll = -pastOffset(term, p.area)
 	}
 	view.All = all
 	if dialog := a.keyboard.dialog; dialog != nil && !dialog.yields {
 		view.Dim = true
 	}
-	a.display.frame.DrawPane(term, p.area, view)
+	if past && p.reader == nil {
+		a.drawPast(term, p.area)
+	} else {
+		a.display.frame.DrawPane(term, p.area, view)
+	}
 	// Input methods follow the cursor even while it is hidden.
 	cursor.X = min(p.area.Min.X+cursor.X, p.area.Max.X-1)
 	cursor.Y = min(p.area.Min.Y+cursor.Y, p.area.Max.Y-1)
 	p.cursor = cursor
 }
 
-// pastOffset returns how many rows to leave off the top of a screen that is now
-// too tall for its area: the latest is at the bottom.
-func pastOffset(term *vt.Terminal, area image.Rectangle) int {
+// drawPast draws a last screen, dimmed. If it is now too tall, it loses blank
+// rows first, and then its top: the latest is at the bottom.
+func (a *App) drawPast(term *vt.Terminal, area image.Rectangle) {
 	_, rows := term.Size()
 	for rows > area.Dy() && term.Text(rows-1) == "" {
 		rows--
 	}
-	return max(rows-area.Dy(), 0)
+	excess := max(rows-area.Dy(), 0)
+	gapAt, gap := longestBlank(term)
+	if gapAt >= rows {
+		gap = 0
+	}
+	offTop := max(excess-max(gap-1, 0), 0)
+	above, below := area, area
+	above.Max.Y = min(area.Min.Y+max(gapAt-offTop, 0), area.Max.Y)
+	below.Min.Y = above.Max.Y
+	a.display.frame.DrawPane(term, above, render.View{Dim: true, All: true, Scroll: -offTop})
+	a.display.frame.DrawPane(term, below, render.View{Dim: true, All: true, Scroll: -excess - above.Dy()})
 }
 
 // midFrame reports whether the pane's program is halfway through drawing.

@@ -9,7 +9,6 @@ import (
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/mux/ui"
 	"github.com/parkmux/parkmux/panes/loop"
-	"github.com/parkmux/parkmux/panes/render"
 	"github.com/parkmux/parkmux/panes/vt"
 )
 
@@ -53,7 +52,7 @@ func (a *App) drawPreview() {
 	}
 	top := image.Rect(area.Min.X, area.Min.Y, area.Max.X, min(area.Min.Y+len(lines)+2, area.Max.Y))
 	below := image.Rect(area.Min.X, top.Max.Y, area.Max.X, area.Max.Y)
-	a.display.frame.DrawPane(p.screen, below, render.View{Dim: true, All: true, Scroll: -pastOffset(p.screen, below)})
+	a.drawPast(p.screen, below)
 	band := ui.NewBand(p.row.Title, lines)
 	ui.Place(band, top)
 	band.Draw(c)

@@ -28,10 +28,18 @@ type reader struct {
 	// byKeys gives it the keyboard. After the wheel alone, typing goes to the
 	// pane as it would in a terminal.
 	byKeys bool
-	// conversation is set once term is, or is about to be, a stopped session's transcript.
+	// conversation is set once term is, or is about to be, the session's transcript.
 	conversation bool
-	// wheeled is how far the wheel has turned, for the transcript to start there.
-	wheeled int
+	loading      bool
+	// replay has the steps taken while it was loading, to be taken again in it.
+	replay []func()
+}
+
+// again repeats a step in the transcript, if that is still to come.
+func (r *reader) again(step func()) {
+	if r.loading {
+		r.replay = append(r.replay, step)
+	}
 }
 
 func (a *App) openReader(p *pane) *reader {
@@ -71,27 +79,30 @@ func (a *App) scroll(p *pane, rows int) {
 		return
 	}
 	r := a.openReader(p)
-	a.loadConversation(p)
+	if p.Phase() == session.Stopped {
+		a.loadConversation(p)
+	}
 	r.Wheel(rows)
-	r.wheeled += rows
+	r.again(func() { r.Wheel(rows) })
 	if r.AtBottom() && !r.byKeys && r.Selected() == "" && (rows > 0 || !r.conversation) {
 		a.closeReader(p)
 	}
 }
 
 func (a *App) enterCopyMode(p *pane) {
-	a.openReader(p).byKeys = true
-	a.loadConversation(p)
+	if a.openReader(p).byKeys = true; p.Phase() == session.Stopped {
+		a.loadConversation(p)
+	}
 }
 
-// loadConversation gives a stopped session's reader its transcript, since
+// loadConversation gives a session's reader its transcript, since
 // Claude Code's default renderer leaves no scrollback.
 func (a *App) loadConversation(p *pane) {
 	r, record := p.reader, p.Record
-	if p.Phase() != session.Stopped || p.Shell || r.conversation {
+	if p.Shell || r.conversation || p.Phase() != session.Stopped && !r.term.Modes().AltScreen {
 		return
 	}
-	r.conversation = true
+	r.conversation, r.loading = true, true
 	size := p.area.Size()
 	loop.Async(a.loop, func() *vt.Terminal {
 		messages, _ := transcript.Conversation(a.store.TranscriptPath(record), conversationChars) // else the last screen stays
@@ -100,12 +111,15 @@ func (a *App) loadConversation(p *pane) {
 		}
 		return terminalWith(size, conversationText(messages), conversationRows)
 	}, func(term *vt.Terminal) {
-		if term != nil && p.reader == r && a.display != nil {
-			r.Mode, r.term = copymode.New(term), term
-			p.fitReader()
-			r.Wheel(r.wheeled)
-			a.display.layout = true
+		if r.loading = false; term == nil || p.reader != r || a.display == nil {
+			return
 		}
+		r.Mode, r.term = copymode.New(term), term
+		p.fitReader()
+		for _, step := range r.replay {
+			step()
+		}
+		r.replay, a.display.layout = nil, true
 	})
 }
 
@@ -146,7 +160,14 @@ func (a *App) readerKey(p *pane, key keys.Key) bool {
 
 func (a *App) readerDo(p *pane, action keys.Action) {
 	r := a.openReader(p)
+	switch action {
+	case keys.CopyTop, keys.CopyPageUp, keys.CopyHalfPageUp, keys.CopyScrollUp, keys.CopySearchForward, keys.CopySearchBackward:
+		if r.Selected() == "" { // until now, a live session's screen was enough
+			a.loadConversation(p)
+		}
+	}
 	result := r.Do(action)
+	r.again(func() { r.Do(action) })
 	if result.Copied != "" {
 		a.copy(result.Copied)
 	}
@@ -157,9 +178,13 @@ func (a *App) readerDo(p *pane, action keys.Action) {
 		a.toast(text.NoMatch.String())
 	case result.Prompt:
 		a.ask(text.SearchLabel.String(), "", func(sought string) {
-			if !r.Search(sought, result.Backward) {
-				a.toast(text.NoMatch.String())
+			search := func() {
+				if !r.Search(sought, result.Backward) && !r.loading {
+					a.toast(text.NoMatch.String())
+				}
 			}
+			search()
+			r.again(search)
 			a.display.panes = true
 		})
 	}

@@ -217,7 +217,10 @@ func (a *App) listSidebar() {
 func (a *App) keepSelection() {
 	s := &a.side
 	if at := s.find(s.Selected); at >= 0 {
-		s.index = at
+		if at != s.index {
+			s.index = at
+			s.Reveal(at)
+		}
 		return
 	}
 	s.Selected = ""

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/parkmux/parkmux/cmd/rig/outer"
 	"github.com/parkmux/parkmux/cmd/rig/story"
+	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -48,7 +51,9 @@ type monkey struct {
 
 func (m *monkey) open() {
 	m.window, m.cols, m.rows = m.world.Open(), 120, 40
-	m.window.See("stand-in")
+	m.world.Until("the status row to take the terminal's colours", func() bool {
+		return m.window.Screen().Cells[m.rows-1][m.cols-1].Style.Bg != vt.DefaultColor
+	})
 }
 
 func (m *monkey) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
@@ -105,18 +110,14 @@ func (m *monkey) catchUp() {
 	m.window.Type("\x1b[?997;1n")
 	exited := false
 	m.world.Until("parkmux to catch up", func() bool {
-		for _, chunk := range terminal.Output()[seen:] {
-			if strings.Contains(string(chunk.Data), "]11;?") {
-				return true
-			}
-		}
 		exited = terminal.Status() >= 0
-		return exited
+		return exited || strings.Contains(string(outer.Join(terminal.Output()[seen:])), "]11;?")
 	})
 	if !exited {
 		return
 	}
-	if status := m.window.WaitExit(); status != 0 {
+	// Ctrl+C and Ctrl+\ are signals to a pane that is still starting.
+	if status := m.window.WaitExit(); status != 0 && status != 128+int(syscall.SIGINT) && status != 128+int(syscall.SIGQUIT) {
 		raw := string(terminal.Raw())
 		m.t.Fatalf("status %d:\n%s", status, raw[max(strings.LastIndex(raw, "\x1b[?1049l"), 0):])
 	}

@@ -60,11 +60,14 @@ func TestAParkedPaneScrollsItsConversationWithoutWaking(t *testing.T) {
 		window.Submit("list them")
 		window.See("Point 079.")
 		world.WaitState("idle")
+		window.Type("\x1c[?Point 003\r")
+		window.See("Point 003.")
+		window.Type("q")
 		window.Prefix("P")
 		window.See("Parked.")
 
 		window.Wheel(-1)
-		window.See("Scrolled back")
+		window.See("Scrolled back 3 of")
 		window.Prefix("[")
 		window.Type("?Point 007\r")
 		window.See("Point 007.")
@@ -77,9 +80,11 @@ func TestAParkedPaneScrollsItsConversationWithoutWaking(t *testing.T) {
 		window.Press("enter")
 		window.WaitPrompt()
 		window.Prefix("[")
-		window.Type("gVGy")
+		window.Type("g")
+		window.See("❯ list them")
+		window.Type("VGy")
 		window.See("Copied")
-		if history := window.Terminal.Clipboard(); strings.Count(history, "Point 079.") != 1 || strings.Count(history, "Point 007.") > 1 {
+		if history := window.Terminal.Clipboard(); strings.Count(history, "Point 079.") != 1 || strings.Count(history, "Point 007.") != 1 {
 			t.Errorf("the scrollback after a wake:\n%s", history)
 		}
 	})

@@ -74,6 +74,8 @@ func TestResumingReplacesOnlyAnUntouchedPane(t *testing.T) {
 	window.Ask("second job")
 	window.SeeNo("1 parked session")
 	window.Click("○ first job")
+	window.Click("Space Preview")
+	window.See("╭ first job", "Claude Code v", "You said: first job", "manual mode")
 	window.Click("Resume")
 	window.See("You said: first job", "second job  2 ● first job")
 
