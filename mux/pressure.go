@@ -50,10 +50,9 @@ func (a *App) judgePressure(machine procmem.Machine, live []*roster.Row) {
 	}
 	switch chosen := policy.Relieve(facts, rules, m.level, now); {
 	case !m.level.Active() || a.snoozed() || a.display == nil:
-	case m.prompt != nil && slices.Equal(m.proposed, ids(chosen)):
 	case len(chosen) > 0:
 		a.proposeParking(chosen)
-	default:
+	case m.prompt == nil || len(m.proposed) > 0:
 		a.nameHolders()
 	}
 }
@@ -93,6 +92,10 @@ func (a *App) pressureCause() string {
 
 func (a *App) askAboutPressure(prompt *notice, proposed []string) {
 	m := &a.monitor
+	if m.prompt != nil && slices.Equal(m.proposed, proposed) { // the same question, so its keys keep working
+		m.prompt.text, m.prompt.short = prompt.text, prompt.short
+		return
+	}
 	a.dropNotice(m.prompt)
 	prompt.style, m.prompt, m.proposed = a.theme().Yellow, prompt, proposed
 	a.question(prompt, text.Snooze, func() {
@@ -129,8 +132,9 @@ func (a *App) nameHolders() {
 			names = append(names, holder.Name+" "+text.Size(holder.Bytes))
 		}
 		if m.level.Active() && a.display != nil && a.leads() && !a.snoozed() {
-			held := text.NothingToPark.With(text.List(names))
-			a.askAboutPressure(&notice{text: a.pressureCause() + " " + held, short: held}, nil)
+			a.askAboutPressure(&notice{
+				text: a.pressureCause() + " " + text.NothingToPark.With(text.List(names)), short: text.HeldByShort.With(text.List(names)),
+			}, nil)
 		}
 	})
 }

@@ -2,7 +2,6 @@ package main_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,12 +19,13 @@ type cardsEntry struct {
 	SavedAt                         time.Time `json:"saved_at"`
 }
 
-// cardsWait waits until the repo has n cards.
-func cardsWait(world *story.World, n int) (cards []cardsEntry) {
-	world.Until(fmt.Sprint(n, " cards"), func() bool {
-		return json.Unmarshal([]byte(world.MustRun("cards", "--json")), &cards) == nil && len(cards) == n
+// cardsWait waits until the repo has one card.
+func cardsWait(world *story.World) cardsEntry {
+	var cards []cardsEntry
+	world.Until("a card", func() bool {
+		return json.Unmarshal([]byte(world.MustRun("cards", "--json")), &cards) == nil && len(cards) == 1
 	})
-	return cards
+	return cards[0]
 }
 
 func cardsCalls(world *story.World, field string) []api.Request {
@@ -48,7 +48,7 @@ func TestCardIsMadeOnceIdleUnlessAPromptComes(t *testing.T) {
 	}
 
 	gate.Release()
-	card := cardsWait(world, 1)[0]
+	card := cardsWait(world)
 	if card.ID != live.ID || card.Next != api.SampleText("next") || card.Open != "none" || time.Since(card.SavedAt) > time.Minute {
 		t.Errorf("card = %+v", card)
 	}
@@ -64,7 +64,7 @@ func TestCardIsMadeOnceANight(t *testing.T) {
 	window := world.Open()
 	live := memoryAsk(world, window, "one last fix")
 	window.See("This is a good point to stop")
-	cardsWait(world, 1)
+	cardsWait(world)
 	window.Ask("and another")
 	pressureOutlast(world, live.ID)
 	if calls := len(world.API.SideCalls()); calls != 1 {
@@ -139,7 +139,7 @@ func TestStartBandContinues(t *testing.T) {
 		window := world.Open()
 		old := memoryAsk(world, window, "fix the retry path")
 		window.Prefix("P")
-		cardsWait(world, 1)
+		cardsWait(world)
 		window.Press("ctrl+c")
 		window.WaitExit()
 
@@ -163,6 +163,16 @@ func TestStartBandContinues(t *testing.T) {
 			t.Errorf("Continue sent %q", prompt)
 		}
 		window.SeeNo("Dismiss")
+
+		for _, dismiss := range []func(*story.Window){
+			func(w *story.Window) { w.Prefix("N") },
+			func(w *story.Window) { w.Ask("something else") },
+		} {
+			window = world.Open()
+			window.See(band...)
+			dismiss(window)
+			window.SeeNo("Dismiss")
+		}
 	}, story.Size(80, 24))
 }
 
@@ -173,7 +183,7 @@ func TestResumeNoteComesByAnyRoute(t *testing.T) {
 	live := memoryAsk(world, window, "fix the retry path")
 	world.WriteFile(".cache/cc-recap/"+live.ID+".json", `{"goal":"Ship retries","now":"Testing them","next":"Tag it"}`)
 	window.Submit("/park mind the timeout")
-	cardsWait(world, 1)
+	cardsWait(world)
 	window.Prefix("s")
 	window.Press("space")
 	window.See("Note: mind the timeout", "Sample left off", "Goal: Ship retries", "Now: Testing them", "Next: Tag it")
@@ -234,7 +244,7 @@ func TestFailedModelLeavesAFallback(t *testing.T) {
 	window := world.Open()
 	memoryAsk(world, window, "fix the retry path")
 	window.Prefix("P")
-	if card := cardsWait(world, 1)[0]; card.Fallback != "api_error" || card.Doing != "fix the retry path" {
+	if card := cardsWait(world); card.Fallback != "api_error" || card.Doing != "fix the retry path" {
 		t.Errorf("card = %+v", card)
 	}
 	calls := len(world.API.SideCalls())

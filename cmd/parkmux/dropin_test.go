@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/parkmux/parkmux/cmd/rig/story"
@@ -114,6 +115,13 @@ func TestExitLeavesWhatClaudeWouldHave(t *testing.T) {
 				t.Errorf("status %d, and as to %q parkmux left:\n%s\nwhere claude left:\n%s", status, text, got, want)
 			}
 		}
+
+		stopped := world.Open()
+		stopped.WaitPrompt()
+		if err := stopped.Terminal.Signal(syscall.SIGTERM); err != nil {
+			t.Fatal(err)
+		}
+		dropinLeft(t, stopped)
 
 		missing := []string{"--resume", "0e5d7c1a-0000-4000-8000-000000000001"}
 		want, wantStatus := dropinLeft(t, world.OpenClaude(missing...))

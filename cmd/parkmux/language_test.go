@@ -34,7 +34,7 @@ func TestParkAndWakeInChinese(t *testing.T) {
 	window.See("執行中", "可用記憶體", "說明")
 	window.Submit("/park 檢查逾時")
 	window.See("已停放，釋放了", "○ 檢查逾時")
-	cardsWait(world, 1)
+	cardsWait(world)
 	if parked := world.List()[0]; parked.State != "parked" || !strings.Contains(world.MustRun("ls"), "已停放") {
 		t.Errorf("the table is to be translated, and the JSON not: %+v", parked)
 	}

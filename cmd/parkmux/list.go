@@ -119,7 +119,10 @@ func printSessions(rows []*roster.Row, suggested func(*roster.Row) bool, now tim
 	}
 	table := [][]string{strings.Split(text.ListColumns.String(), "\t")}
 	for _, row := range rows {
-		memory, idle, remarks := "-", "-", []string{ui.Whereabouts(row)}
+		memory, idle, remarks := "-", "-", []string(nil)
+		if row.Outside || row.Detached() { // from here, any window is another one
+			remarks = append(remarks, ui.Whereabouts(row))
+		}
 		if !row.State.Stopped() {
 			memory = text.Memory(row.Bytes, row.MemoryKnown)
 		}

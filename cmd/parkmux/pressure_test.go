@@ -21,7 +21,7 @@ func TestOnePressurePromptAmongTwoWindows(t *testing.T) {
 	t.Parallel()
 	world := story.New(t, story.Config(pressureAlways))
 	first := world.Open()
-	first.SeeMatch(`Nothing can be parked.* held by \S+ [\d.]+ [MG]B`)
+	first.SeeMatch(`Memory is low.* held by \S+ [\d.]+ [MG]B`)
 	one := memoryAsk(world, first, "first task")
 	first.SeeMatch(`Memory is low \([\d.]+ [MG]B left\)\. Park 1 idle session to free \d+ MB\?`)
 

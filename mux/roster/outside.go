@@ -63,9 +63,10 @@ func (r *Reader) outside(running state.Running, windows []*Window) (Row, bool) {
 	return row, true
 }
 
+// inPane errs on the side of yes. A process that is exiting has no environment.
 func inPane(p procmem.Process) bool {
 	env, err := p.Environ()
-	return err != nil || slices.ContainsFunc(env, func(entry string) bool {
+	return err != nil || len(env) == 0 || slices.ContainsFunc(env, func(entry string) bool {
 		return strings.HasPrefix(entry, hooks.SocketVariable+"=")
 	})
 }

@@ -109,6 +109,7 @@ var (
 	MemoryStalls     = Message{"Programs are waiting for memory (%s left).", "程式正在等待記憶體（剩餘 %s）。"}
 	OverBudget       = Message{"Sessions are over the %s budget.", "工作階段已超過 %s 的預算。"}
 	NothingToPark    = Message{"Nothing can be parked. Memory is held by %s.", "沒有可停放的工作階段。佔用記憶體的是 %s。"}
+	HeldByShort      = Message{"Memory is low, held by %s.", "記憶體不足，佔用者：%s。"}
 	ParkIdle         = Plural{"Park %d idle session to free %s?", "Park %d idle sessions to free %s?", "要停放 %d 個閒置的工作階段以釋放 %s 嗎？"}
 	ParkIdleShort    = Plural{"Memory is low. Park %d to free %s?", "Memory is low. Park %d to free %s?", "記憶體不足。停放 %d 個以釋放 %s？"}
 	ParkedCount      = Plural{"Parked %d session and freed %s.", "Parked %d sessions and freed %s.", "已停放 %d 個工作階段，釋放了 %s。"}
