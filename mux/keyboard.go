@@ -22,7 +22,6 @@ type keyboard struct {
 	dialog   *dialog
 	resizing bool
 
-	read       []byte
 	splitter   keys.Splitter
 	stale      *loop.Timer
 	unanswered *loop.Timer
@@ -52,9 +51,7 @@ type dialog struct {
 // input takes one read from the terminal.
 func (a *App) input(data []byte) {
 	k := &a.keyboard
-	// A key may have a pane read, into the very buffer that holds the keys behind it.
-	k.read = append(k.read[:0], data...)
-	k.splitter.Feed(k.read, a.token)
+	k.splitter.Feed(data, a.token)
 	a.flushPane()
 	if k.splitter.Pending() {
 		k.stale.Set(sequenceTimeout)

@@ -157,8 +157,7 @@ func (p *Pane) exited(exit Exit) {
 	}
 }
 
-// Drain takes in all that the program has written so far. It must not be called
-// from a Handler.
+// Drain takes in all that the program has written so far.
 func (p *Pane) Drain() {
 	for range drainReads {
 		if p.paused || !p.stream.Read() {

@@ -30,7 +30,7 @@ type Loop struct {
 	busy    int
 	watches map[int]*Watch
 	timers  []*Timer // soonest first
-	buffer  []byte   // shared by all streams
+	buffer  []byte   // shared by all streams; nil while one has it
 
 	mu       sync.Mutex
 	posted   []func()
@@ -44,7 +44,7 @@ type readiness struct {
 
 // New returns an empty loop.
 func New() (*Loop, error) {
-	l := &Loop{watches: map[int]*Watch{}, buffer: make([]byte, readBudget)}
+	l := &Loop{watches: map[int]*Watch{}}
 	if err := l.poller.open(); err != nil {
 		return nil, fmt.Errorf("event loop: %w", err)
 	}

@@ -29,6 +29,7 @@ type Stream struct {
 	handler Handler
 	watch   *Watch // nil once stopped
 	queued  []byte
+	reading bool
 }
 
 // Stream starts reading fd.
@@ -57,9 +58,20 @@ func (s *Stream) ready(readable, writable bool) {
 
 // Read hands on what is waiting, up to a budget, and reports whether there was any.
 func (s *Stream) Read() bool {
+	if s.reading {
+		return false // its handler has not finished with the bytes before
+	}
+	// A handler may read another stream, which must not get the same buffer.
+	buffer := s.loop.buffer
+	if buffer == nil {
+		buffer = make([]byte, readBudget)
+	}
+	s.reading, s.loop.buffer = true, nil
+	defer func() { s.reading, s.loop.buffer = false, buffer }()
+
 	total := 0
 	for total < readBudget && s.watch != nil {
-		n, err := read(s.fd, s.loop.buffer)
+		n, err := read(s.fd, buffer)
 		if notReady(err) {
 			break
 		}
@@ -70,7 +82,7 @@ func (s *Stream) Read() bool {
 		}
 		// Each read is handed on by itself, so that the kernel refills a pty's
 		// small buffer on another core meanwhile.
-		s.handler.Data(s.loop.buffer[:n])
+		s.handler.Data(buffer[:n])
 		if total += n; n < shortRead {
 			break
 		}
