@@ -99,12 +99,15 @@ func TestADraftThatCannotBeSavedStopsAPark(t *testing.T) {
 
 func TestAnEditorInTheSettingsIsNeverOpenedByAPark(t *testing.T) {
 	t.Parallel()
-	world := story.New(t)
+	world := story.New(t, story.Using(story.Classic))
 	editor := safetyScript(t, world, "my-editor", `printf ' edited' >> "$1"`)
 	if err := world.Box.AddSettings(`{"env":{"VISUAL":"` + editor + `"}}`); err != nil {
 		t.Fatal(err)
 	}
 	window, live := safetyStart(world)
+	window.Submit("/park")
+	window.See("Parked.")
+	safetyWake(world, window)
 	window.Type("unsent")
 	safetyRefused(t, world, "draft")
 	world.MustRun("park", "--force", live.ID)
@@ -121,10 +124,7 @@ func TestTypingRightThroughAParkAndAWake(t *testing.T) {
 	story.InEachRenderer(t, func(t *testing.T, world *story.World) {
 		t.Parallel()
 		window, live := safetyStart(world)
-		window.Type("so")
-		window.See("❯ so")
-		safetyWaitBlockers(world)
-		window.Prefix("P")
+		window.Type("so\x1cP") // the park begins before the text shows
 
 		// The keys go on until after the wake has ended.
 		typing, stop := context.WithCancel(t.Context())

@@ -149,15 +149,17 @@ func TestParkingDuringATurnWaitsForAllThatIsQueued(t *testing.T) {
 		})
 		safetyWake(world, window)
 
-		// The reply shows a moment before the end of the turn is reported.
+		// The reply shows before the turn has ended, for as long as the user's hooks take.
+		world.WriteFile("linger", "")
 		window.Ask("fourth")
+		world.Until("the hook to start", func() bool { return world.ReadFile("linger") != "" })
 		world.MustRun("park", live.ID)
 		for _, turn := range world.API.Turns() {
 			if strings.Contains(turn.Text, "/park") {
 				t.Fatalf("the model saw the command:\n%s", turn.Text)
 			}
 		}
-	})
+	}, story.Settings(`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"[ ! -e ~/linger ] || { echo now > ~/linger; sleep 0.7; }"}]}]}}`))
 }
 
 func TestASessionKeepsRunningIfItsRecordCannotBeWritten(t *testing.T) {

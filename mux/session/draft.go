@@ -3,6 +3,7 @@ package session
 import (
 	"image"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
@@ -70,7 +71,7 @@ func (s *Session) offerFile(path string) bool {
 
 func (s *Session) advanceEditing() {
 	if e := s.editing; e != nil && e.called && !s.pane.Term.Modes().Sync {
-		if p := screen.Read(s.pane.Term); p.Shown && (p.HasDraft || e.draft == "") {
+		if p := screen.Read(s.pane.Term); p.Shown && shows(p, e.draft) {
 			s.finishEditing()
 		}
 	}
@@ -98,8 +99,12 @@ func (s *Session) exchanging() bool {
 }
 
 // owesText reports whether there is text that is yet to reach the prompt.
-func (s *Session) owesText() bool {
-	return s.run.Undelivered != "" || s.input.held != "" || s.input.echo != nil
+func (s *Session) owesText() bool { return s.draftDue() || s.input.held != "" || s.input.echo != nil }
+
+// draftDue reports whether a stored draft is to be put back now. It waits for
+// the end of a /resume, which empties the prompt.
+func (s *Session) draftDue() bool {
+	return s.run.Undelivered != "" && (s.phase == Waking || s.verdict.Activity != state.Working)
 }
 
 // advanceDelivery puts a stored draft, and then what was typed while there was
@@ -109,46 +114,68 @@ func (s *Session) advanceDelivery() {
 	if s.exchanging() || s.input.pasting || !s.owesText() || !s.ready() || s.wokeAnother() {
 		return
 	}
-	if draft := s.run.Undelivered; draft != "" && s.run.Editor != "" {
-		s.edit(draft, func(_ string, ok bool) {
-			if ok {
-				s.run.Undelivered, s.run.Restored = "", true
-			} else if screen.Read(s.pane.Term).Shown { // or else a dialog took the key
-				s.run.Editor = ""
-			}
-			s.host.Loop.Post(s.Refresh)
-		})
-		return
+	text := s.input.held
+	if s.draftDue() {
+		if s.run.Editor != "" {
+			s.edit(s.run.Undelivered, s.draftPutBack)
+			return
+		}
+		text, s.run.Undelivered = s.run.Undelivered+text, ""
 	}
-	s.input.echo = &echo{text: s.run.Undelivered + s.input.held, before: s.promptMark(), sent: time.Now()}
-	s.pane.Send([]byte(paste(s.input.echo.text)))
 	s.run.DraftTyped = s.run.DraftTyped || s.input.held != ""
-	s.run.Undelivered, s.input.held = "", ""
-	s.host.Loop.After(echoTimeout+wakeTick, s.Refresh)
+	s.input.held, s.input.echo = "", &echo{text: text, before: s.promptMark()}
+	s.pane.Send([]byte(paste(text)))
+	s.expectEcho()
 }
+
+func (s *Session) draftPutBack(draft string, ok bool) {
+	switch p := screen.Read(s.pane.Term); {
+	case ok && (!p.Shown || shows(p, draft)):
+		s.run.Undelivered, s.run.Restored = "", true
+	case p.Shown: // or else a dialog took the key, and it is worth another try
+		s.run.Editor = ""
+	}
+	s.host.Loop.Post(s.Refresh)
+}
+
+// shows reports whether the prompt could be holding that draft.
+func shows(p screen.Prompt, draft string) bool { return p.HasDraft || strings.TrimSpace(draft) == "" }
 
 // echo is a paste that the screen does not show yet. Claude Code takes a paste
 // in its own time, so a key sent behind it could overtake it.
 type echo struct {
 	text   string
 	before promptMark
-	sent   time.Time
-	// covered means that a dialog came up first, and may have swallowed it.
-	covered bool
+	due    time.Time
+	// covered is set while a dialog is in the way. One that came up may have
+	// swallowed the paste, which is then doubtful.
+	covered, doubtful bool
 }
 
 func (s *Session) advanceEcho() {
-	switch e := s.input.echo; {
-	case e == nil || s.pane.Term.Modes().Sync:
-	case !s.ready():
-		e.covered = true
+	e := s.input.echo
+	if e == nil {
+		return
+	}
+	wasCovered := e.covered
+	switch e.covered = !s.ready(); {
+	case e.covered:
+		e.doubtful = true
 	case e.before != s.promptMark():
 		s.input.echo = nil
-	case e.covered:
+	case wasCovered:
+		s.expectEcho()
+	case time.Now().Before(e.due):
+	case e.doubtful:
 		s.reclaimEcho()
-	case time.Since(e.sent) > echoTimeout:
+	default:
 		s.input.echo = nil
 	}
+}
+
+func (s *Session) expectEcho() {
+	s.input.echo.due = time.Now().Add(echoTimeout)
+	s.host.Loop.After(echoTimeout+wakeTick, s.Refresh)
 }
 
 // reclaimEcho takes back a paste that never showed.

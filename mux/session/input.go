@@ -16,12 +16,16 @@ import (
 type input struct {
 	outgoing []byte // the present read, passed on in one piece as it came
 	// held is text typed while there was no prompt to take it.
-	held     string
-	heldAt   time.Time
-	echo     *echo
-	pasting  bool
-	diverted bool // the paste under way is being held
-	marked   bool // the program gets its start and end
+	held   string
+	heldAt time.Time
+	echo   *echo
+	// typedAt is when a key last went to the prompt, or zero if that was Enter.
+	typedAt time.Time
+	// commanding is set while Claude Code waits for the answer to /park.
+	commanding bool
+	pasting    bool
+	diverted   bool // the paste under way is being held
+	marked     bool // the program gets its start and end
 	// editorOwed is set from parkmux's press of the editor key until the editor is called.
 	editorOwed bool
 }
@@ -60,12 +64,13 @@ func (s *Session) Input(t keys.Token) {
 	if s.Shell {
 		return
 	}
-	in.editorOwed, s.run.DraftTyped = false, true
+	in.editorOwed, in.typedAt, s.run.DraftTyped = false, now, true
 	if s.run.Confirmed {
 		s.settle.Ensure(settleAfter)
 	}
 	switch {
 	case t.Key.Is(keys.Key{Code: keys.Enter}):
+		in.typedAt = time.Time{}
 		s.run.Entered, s.run.Queued = true, s.verdict.Activity == state.Working && s.Prompt().Submits()
 	case t.Key.Is(keys.Key{Code: 'z', Mods: keys.Ctrl}) && s.pane.Term.Modes().BracketedPaste:
 		s.undoSuspend(0, false)

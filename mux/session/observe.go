@@ -246,6 +246,9 @@ func (s *Session) readPrompt() {
 	if !s.prompt.Shown {
 		return
 	}
+	if s.input.commanding && s.input.typedAt.IsZero() && !s.prompt.Submits() {
+		s.prompt.Text, s.prompt.HasDraft = "", false // the box is yet to be drawn without the command
+	}
 	r := &s.Record
 	s.run.Fullscreen = s.pane.Term.Modes().AltScreen
 	r.PermissionMode = cmp.Or(s.prompt.PermissionMode, r.PermissionMode)

@@ -131,14 +131,15 @@ func (s *Session) park(p *parking) {
 	s.host.pending++
 	s.emit(Changed{})
 
-	// Dim text should be a placeholder, but asking costs little.
-	if prompt := s.prompt; s.run.Editor == "" || s.editing != nil || !prompt.Shown || !prompt.HasDraft && !prompt.Hinted {
+	// The last keys may not show yet. Dim text should be a placeholder, but asking costs little.
+	expected := s.prompt.HasDraft || time.Since(s.input.typedAt) < echoTimeout
+	if s.run.Editor == "" || s.editing != nil || !s.prompt.Shown || !expected && !s.prompt.Hinted {
 		s.cancelEditing()
 		s.record(p, s.run.SeenDraft)
 		return
 	}
 	s.edit("", func(draft string, ok bool) {
-		switch s.run.Attachment = !ok && s.prompt.HasDraft || hooks.HasAttachment(draft); {
+		switch s.run.Attachment = !ok && expected || hooks.HasAttachment(draft); {
 		case s.run.Attachment && !p.Force:
 			s.endPark(0, &Refusal{[]policy.Blocker{policy.BlockerDraft}})
 		case ok:
@@ -179,7 +180,7 @@ func (s *Session) check(p *parking) error {
 		verdict = s.run.Tracker.DuringCommand(time.Now())
 	}
 	facts := s.facts(verdict)
-	facts.UnsavableDraft = facts.UnsavableDraft || s.exchanging()
+	facts.UnsavableDraft = facts.UnsavableDraft || s.exchanging() || s.run.Editor == "" && time.Since(s.input.typedAt) < settleAfter
 	if p.byCommand && s.run.Queued {
 		facts.State = policy.Working
 	}
@@ -247,6 +248,7 @@ func (s *Session) record(p *parking, draft string) {
 		s.absorb(found)
 		s.Record.Freed, s.Record.Goal, s.Record.Now, s.Record.Next = record.Freed, record.Goal, record.Now, record.Next
 		if err != nil {
+			s.run.Warned = true // this error says it all
 			s.endPark(0, text.ParkNotRecorded.Wrap(err))
 			return
 		}

@@ -120,7 +120,9 @@ func (s *Session) owns(pid int) bool {
 // trace of the command in the conversation. Any answer would.
 func (s *Session) parkByCommand(note string, conn *control.Conn, block func(reason string)) {
 	request := control.Park{Note: note, Reason: store.ByHand}
+	s.input.commanding = true
 	s.park(&parking{Park: request, byCommand: true, done: func(_ uint64, err error) {
+		s.input.commanding = false
 		refusal, refused := errors.AsType[*Refusal](err)
 		switch {
 		case err == nil:
