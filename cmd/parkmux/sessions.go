@@ -50,11 +50,11 @@ func each(rows []*roster.Row, act func(*roster.Row) error) error {
 
 func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
 	if row.State.Stopped() {
-		fmt.Println(text.AlreadyParked.With(row.Title))
-		if request.Note == "" {
-			return nil
+		entry, err := st.Get(row.Record.ID)
+		if err != nil || !entry.Held {
+			return noteParked(st, row, request.Note)
 		}
-		return session.EditRow(st, *row, control.Edit{Note: &request.Note})
+		row.State, row.Socket = policy.Unknown, entry.Socket // another park is under way, and may yet fail
 	}
 	row.Complete()
 	freed, err := session.ParkRow(st, *row, request)
@@ -64,13 +64,22 @@ func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
 	}
 	if entry, missing := st.Get(row.Record.ID); missing == nil && !entry.Live && !entry.Held && !row.Outside {
 		row.State = policy.Parked // someone else was quicker
-		return parkRow(st, row, request)
+		return noteParked(st, row, request.Note)
 	}
 	advice := ""
 	if session.Forcible(err) && !request.Force && request.Reason == store.ByHand {
 		advice = text.UseForce.String()
 	}
 	return text.AboutSession.Wrap(err, row.Title, advice)
+}
+
+// noteParked is a park of a session that has stopped already.
+func noteParked(st *store.Store, row *roster.Row, note string) error {
+	fmt.Println(text.AlreadyParked.With(row.Title))
+	if note == "" {
+		return nil
+	}
+	return session.EditRow(st, *row, control.Edit{Note: &note})
 }
 
 func (env environment) parkSuggested(st *store.Store, note string) error {
