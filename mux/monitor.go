@@ -61,11 +61,16 @@ func (a *App) sample() {
 		return
 	}
 	m.sampling = true
-	a.others.follower.Refresh()
+	// A process that is killed announces nothing, so the others have to be looked at.
+	if len(a.others.Windows) > 0 || len(a.others.Live) > 0 {
+		a.others.follower.Refresh()
+	}
 	var roots []procmem.Process
 	for _, p := range a.work.panes {
 		if process, running := p.Process(); running && !p.Shell {
-			p.Refresh() // in case a change of the registry went unnoticed
+			if !p.Row().State.AtRest() {
+				p.Refresh() // in case a change of the registry went unnoticed
+			}
 			roots = append(roots, process)
 		}
 	}

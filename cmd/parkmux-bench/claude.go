@@ -152,7 +152,8 @@ func callHooks(t *trial) ([]float64, error) {
 }
 
 func idle(t *trial) ([]float64, error) {
-	const sessions, calmDown, watch = 10, 3 * time.Second, 10 * time.Second
+	// For a while after a turn Claude Code still clears hints and gives memory back.
+	const sessions, calmDown, watch = 10, 25 * time.Second, 30 * time.Second
 	t.openClaude()
 	for i := range sessions {
 		if i > 0 {

@@ -7,7 +7,8 @@ import (
 
 const (
 	framesPerSecond = 30
-	streamSeconds   = 4
+	// streamSeconds is long enough to hold one of parkmux's memory samples.
+	streamSeconds = 10
 )
 
 func streamMeasures() []measure {
@@ -20,6 +21,7 @@ func stream(name string, hidden int) measure {
 	return measure{
 		name:    name,
 		kinds:   multiplexers,
+		samples: func(runs int) int { return (runs + 1) / 2 },
 		figures: []figure{{name: "CPU", unit: "ms/s", target: target{times: 0.5, of: tmux}}},
 		take: func(t *trial) ([]float64, error) {
 			const interval = time.Second / framesPerSecond
