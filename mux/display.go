@@ -57,7 +57,11 @@ func openDisplay(a *App) (*display, error) {
 		terminal: terminal, size: image.Pt(terminal.Size()), colour: os.Getenv("NO_COLOR") == "",
 		focused: true, pacing: a.loop.NewTimer(func() {}),
 	}
-	if d.stream, err = a.loop.Stream(terminal.Fd(), loop.Handler{Data: a.input, End: a.hangUp}); err != nil {
+	input := func(data []byte) {
+		a.loop.Hurry()
+		a.input(data)
+	}
+	if d.stream, err = a.loop.Stream(terminal.Fd(), loop.Handler{Data: input, End: a.hangUp}); err != nil {
 		terminal.Restore(nil)
 		return nil, err
 	}

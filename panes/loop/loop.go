@@ -20,6 +20,9 @@ import (
 // poll the descriptors that other goroutines wait on.
 const busyTurns = 32
 
+// hurriedTurns lasts a few milliseconds under a flood.
+const hurriedTurns = 64
+
 // Loop is an event loop. Its owner calls Turn until it is done.
 type Loop struct {
 	poller  poller
@@ -28,6 +31,7 @@ type Loop struct {
 	poll    func(uintptr) bool
 	ready   []readiness
 	busy    int
+	hurried int // turns left
 	watches map[int]*Watch
 	timers  []*Timer // soonest first
 	buffer  []byte   // shared by all streams; nil while one has it
@@ -83,6 +87,7 @@ func (l *Loop) Turn() {
 		l.poll(0) // a passed deadline skips the poll, and must not starve input
 	}
 
+	l.hurried = max(l.hurried-1, 0)
 	for _, r := range l.ready {
 		if w := l.watches[r.fd]; w != nil {
 			w.ready(r.readable, r.writable)
@@ -108,6 +113,10 @@ func (l *Loop) setDeadline(t time.Time) {
 		_ = l.file.SetReadDeadline(t)
 	}
 }
+
+// Hurry keeps the next turns short, so that the answer to a key does not wait
+// behind a flood. That costs the flood a fifth of its speed meanwhile.
+func (l *Loop) Hurry() { l.hurried = hurriedTurns }
 
 // Post runs f on the loop.
 func (l *Loop) Post(f func()) {

@@ -83,7 +83,7 @@ func (s *Stream) Read() bool {
 		// Each read is handed on by itself, so that the kernel refills a pty's
 		// small buffer on another core meanwhile.
 		s.handler.Data(buffer[:n])
-		if total += n; n < shortRead {
+		if total += n; n < shortRead || s.loop.hurried > 0 {
 			break
 		}
 	}
