@@ -41,6 +41,9 @@ const (
 // Splitter cuts input into tokens whose Raw bytes, put together, are the input.
 // The zero value is ready for use.
 type Splitter struct {
+	// Awaiting says that replies are on their way. A slow link cuts them anywhere.
+	Awaiting bool
+
 	held    [maxSequence]byte
 	heldLen int
 	pasting bool
@@ -51,7 +54,8 @@ type Splitter struct {
 
 // Feed takes the bytes of one read. An unfinished sequence or character at the
 // end is held. A last ESC goes out at once as the Esc key, unless it ends a
-// full read or follows a report, where it more likely starts a cut sequence.
+// full read, follows a report or comes while Awaiting, where it more likely
+// starts a cut sequence.
 func (s *Splitter) Feed(p []byte, emit func(Token)) {
 	if len(p) == 0 {
 		return
@@ -78,7 +82,7 @@ func (s *Splitter) Feed(p []byte, emit func(Token)) {
 		}
 		p = p[used:]
 	}
-	if s.heldLen == 1 && s.held[0] == esc && !full && s.last != KindMouse && s.last != KindReply {
+	if s.heldLen == 1 && s.held[0] == esc && !full && !s.Awaiting && s.last != KindMouse && s.last != KindReply {
 		s.Flush(emit)
 	}
 }

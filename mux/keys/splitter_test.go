@@ -56,6 +56,17 @@ func only(t *testing.T, input string) Token {
 	return got[0]
 }
 
+func TestAnAwaitedReplyMayComeByteByByte(t *testing.T) {
+	s := Splitter{Awaiting: true}
+	var got []string
+	for _, b := range []byte("\x1b]11;rgb:00/00/00\x1b\\\x1b\x1b[?62c") {
+		s.Feed([]byte{b}, func(t Token) { got = append(got, describe(t)) })
+	}
+	if want := []string{"reply", "Esc", "reply"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 var splits = [][2]string{
 	{"aP中\r\t\x7f\b\x00\x1c", `a, P, 中, Enter, Tab, Backspace, Ctrl+H, Ctrl+Space, Ctrl+\`},
 	{"\x1bb\x1b\r\x1bé", "Alt+B, Alt+Enter, Alt+É"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/parkmux/parkmux/panes/vt"
 )
@@ -11,6 +12,9 @@ import (
 // askAttributes is DA1. Every terminal answers it, and answers come in order, so
 // its answer shows that no other is to come.
 const askAttributes = "\x1b[c"
+
+// roundTrip is how long answers may take over a slow link.
+const roundTrip = 3 * time.Second
 
 func isAttributes(reply string) bool {
 	return strings.HasPrefix(reply, "\x1b[?") && strings.HasSuffix(reply, "c")
@@ -33,6 +37,7 @@ func (t *Terminal) ask(buf []byte, extra string) []byte {
 		buf = fmt.Appendf(buf, "\x1b]4;%d;?\x1b\\", i)
 	}
 	t.unanswered.Add(1)
+	t.askedAt = time.Now()
 	return append(buf, "\x1b[16t"+extra+askAttributes...)
 }
 
@@ -53,6 +58,11 @@ func (t *Terminal) Host() vt.Host { return t.answers.host }
 
 // Answered reports whether all the answers to Enter's queries are in.
 func (t *Terminal) Answered() bool { return t.answers.done }
+
+// Awaiting reports whether answers may be on their way.
+func (t *Terminal) Awaiting() bool {
+	return t.unanswered.Load() > 0 && time.Since(t.askedAt) < roundTrip
+}
 
 // Reply takes the bytes of a keys.KindReply token, and reports whether Host or
 // Answered changed, or Requery has something to ask.

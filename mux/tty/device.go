@@ -3,6 +3,8 @@ package tty
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -11,6 +13,19 @@ import (
 
 // ErrNotTerminal is returned by Open when standard input is not a terminal.
 var ErrNotTerminal = errors.New("standard input is not a terminal")
+
+// Name returns the name of the terminal on standard input, as ps shows it, or "".
+func Name() string { return nameOf(unix.Stdin) }
+
+func nameOf(fd int) string {
+	for _, path := range deviceNames(fd) {
+		path, _ = filepath.EvalSymlinks(path)
+		if name, ok := strings.CutPrefix(path, "/dev/"); ok {
+			return name
+		}
+	}
+	return ""
+}
 
 // device is a non-blocking descriptor for a terminal in raw mode.
 type device struct {

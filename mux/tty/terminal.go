@@ -25,6 +25,7 @@ type Terminal struct {
 	inTmux   bool
 
 	answers answers
+	askedAt time.Time
 	modes   vt.Modes
 	title   string
 	// notices counts notifications, to give each an id.
@@ -90,7 +91,7 @@ func (t *Terminal) Enter(buf []byte) []byte {
 
 // Restore gives the terminal back as Open found it, with farewell written on
 // the main screen. The terminal is still raw then, so lines must end in CRLF.
-// It gives up on a terminal that does not read or answer for half a second.
+// It gives up on a terminal that does not read or answer in time.
 // Only the first call does anything; the descriptor stays open until Close.
 func (t *Terminal) Restore(farewell []byte) {
 	t.leave.Do(func() {
@@ -121,17 +122,17 @@ func (t *Terminal) silence() bool {
 	if t.did(setOtherKeys) {
 		buf = append(buf, "\x1b[>4m"...)
 	}
-	waiting := t.unanswered.Load()
+	waiting, limit := t.unanswered.Load(), patience
 	if t.did(chatty) {
 		buf = append(buf, askAttributes...)
-		waiting++
+		waiting, limit = waiting+1, roundTrip // a later answer would reach the shell
 	}
 	if !t.device.write(buf) {
 		return false
 	}
 	// Byte by byte, to leave whatever follows the last answer for the shell.
 	var sequence []byte
-	for deadline := time.Now().Add(patience); waiting > 0; {
+	for deadline := time.Now().Add(limit); waiting > 0; {
 		b, ok := t.device.readByte(deadline)
 		if !ok {
 			break

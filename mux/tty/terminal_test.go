@@ -140,6 +140,18 @@ func TestTitleCopyAndForward(t *testing.T) {
 	}
 }
 
+func TestAnswersAreAwaitedUntilTheLastOrForAWhile(t *testing.T) {
+	answering, silent := new(Terminal), new(Terminal)
+	queries := answering.Enter(nil)
+	if silent.Enter(nil); !answering.Awaiting() {
+		t.Error("no answer is awaited")
+	}
+	exchange(answering, emulator(darkHost()), queries)
+	if silent.askedAt = silent.askedAt.Add(-roundTrip); answering.Awaiting() || silent.Awaiting() {
+		t.Error("answers are still awaited")
+	}
+}
+
 func TestDepth(t *testing.T) {
 	for env, want := range map[string]render.Depth{
 		"TERM=xterm COLORTERM=24bit": render.TrueColor, "TERM=alacritty": render.TrueColor, "TERM=screen TMUX=x": render.TrueColor,
@@ -171,6 +183,15 @@ func mustOpen(t *testing.T, shell int) *Terminal {
 	}
 	t.Cleanup(func() { terminal.Close() })
 	return terminal
+}
+
+// settings first polls for input, which clears the PENDIN that macOS sets on leaving raw mode.
+func settings(fd int) *term.State {
+	var readable unix.FdSet
+	readable.Set(fd)
+	_, _ = unix.Select(fd+1, &readable, nil, nil, &unix.Timeval{})
+	state, _ := term.GetState(fd)
+	return state
 }
 
 func blocks(fd int) bool {
@@ -218,7 +239,7 @@ func TestRestoreLeavesNoTrace(t *testing.T) {
 	if outer.ScreenText() != "$ parkmux\nbye" || outer.CellAt(0, 1) != (vt.CellInfo{Text: "b", Width: 1}) {
 		t.Errorf("left %q", outer.ScreenText())
 	}
-	if now, _ := term.GetState(shell); !reflect.DeepEqual(now, cooked) {
+	if !reflect.DeepEqual(settings(shell), cooked) {
 		t.Error("the terminal is still raw")
 	}
 	_, _ = master.WriteString("ls\n")
@@ -235,7 +256,7 @@ func TestRestoreGivesUpOnADeafTerminal(t *testing.T) {
 	terminal.Enter(nil)
 	began := time.Now()
 	terminal.Restore(make([]byte, 1<<20))
-	if now, _ := term.GetState(shell); !reflect.DeepEqual(now, cooked) || time.Since(began) > 20*patience {
+	if !reflect.DeepEqual(settings(shell), cooked) || time.Since(began) > 20*patience {
 		t.Errorf("still raw, or slow: %v", time.Since(began))
 	}
 }
@@ -259,6 +280,18 @@ func TestBorrowedDescriptorBlocksAgain(t *testing.T) {
 	}
 	if err := (&Terminal{device: d}).Close(); err != nil || !blocks(shell) {
 		t.Errorf("the shell's descriptor is left non-blocking, or %v", err)
+	}
+}
+
+func TestName(t *testing.T) {
+	master, slave, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer master.Close()
+	defer slave.Close()
+	if got := nameOf(int(slave.Fd())); "/dev/"+got != slave.Name() || nameOf(-1) != "" {
+		t.Errorf("got %q for %s", got, slave.Name())
 	}
 }
 
