@@ -239,10 +239,18 @@ func (p *Pane) Close() {
 func (p *Pane) Abandon() (release func()) {
 	kept, err := unix.FcntlInt(uintptr(p.master), unix.F_DUPFD_CLOEXEC, 0)
 	p.Close()
+	if err != nil {
+		return func() {}
+	}
+	// A program cannot shut down once its pty is full, which on macOS takes a kilobyte.
+	discard, err := p.loop.Stream(kept, loop.Handler{Data: func([]byte) {}, End: func() {}})
 	return func() {
-		if err == nil {
+		p.loop.Post(func() {
+			if err == nil {
+				discard.Stop()
+			}
 			_ = unix.Close(kept)
-		}
+		})
 	}
 }
 
