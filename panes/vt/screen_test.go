@@ -136,7 +136,7 @@ func TestDump(t *testing.T) {
 }
 
 func TestModes(t *testing.T) {
-	term := fed(5, 3, "\x1b[>1u\x1b[?1;1000;1003;1004;1006;1007;1049;2004;2026;2031h\x1b=\x1b[>4;2m\x1b[>5u\x1b[=2;2u\x1b[5 q\x1b[?25l")
+	term := fed(5, 3, "\x1b[>1u\x1b[?1;1000;1003;1004;1006;1007;1049;2004;2026;2031h\x1b=\x1b[>4;2m\x1b[>0;1m\x1b[>5u\x1b[=2;2u\x1b[5 q\x1b[?25l")
 	equal(t, "modes", term.Modes(), Modes{true, true, true, true, true, true, true, true, MouseMotion, true, 7, 2})
 	equal(t, "cursor", term.Cursor(), Cursor{Shape: 5})
 	term.EndSync()

@@ -154,7 +154,7 @@ func (t *Terminal) extendedCSI(final byte) {
 	case [3]byte{0, '!', 'p'}:
 		t.softReset()
 	case [3]byte{'>', 0, 'm'}: // XTMODKEYS
-		if n == 0 || n == 4 {
+		if n == 4 || n == 0 && s.last == 0 { // with no parameters, it resets every resource
 			t.modes.ModifyOtherKeys = min(s.param(1, 0), maxModifyOtherKeys)
 		}
 	case [3]byte{'>', 0, 'n'}:
