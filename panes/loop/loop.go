@@ -7,18 +7,11 @@ package loop
 
 import (
 	"fmt"
-	"os"
 	"runtime/debug"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 )
-
-// busyTurns is how many turns may pass without waiting before the runtime gets
-// a chance to notice. Raw system calls hide a flood from it, and it would never
-// poll the descriptors that other goroutines wait on.
-const busyTurns = 32
 
 // hurriedTurns lasts a few milliseconds under a flood.
 const hurriedTurns = 64
@@ -26,11 +19,7 @@ const hurriedTurns = 64
 // Loop is an event loop. Its owner calls Turn until it is done.
 type Loop struct {
 	poller  poller
-	file    *os.File // the poller's descriptor, which the runtime waits on
-	conn    syscall.RawConn
-	poll    func(uintptr) bool
 	ready   []readiness
-	busy    int
 	hurried int // turns left
 	watches map[int]*Watch
 	timers  []*Timer // soonest first
@@ -52,25 +41,15 @@ func New() (*Loop, error) {
 	if err := l.poller.open(); err != nil {
 		return nil, fmt.Errorf("event loop: %w", err)
 	}
-	l.file = os.NewFile(uintptr(l.poller.fd), "poller")
-	conn, err := l.file.SyscallConn()
-	if err != nil {
-		return nil, fmt.Errorf("event loop: %w", err)
-	}
-	l.conn = conn
-	l.poll = func(uintptr) bool {
-		l.busy++
-		l.ready = l.poller.ready(l.ready[:0], l.busy%busyTurns == 0)
-		if len(l.ready) == 0 {
-			l.busy = 0
-		}
-		return len(l.ready) > 0
-	}
 	return l, nil
 }
 
 // Close releases the loop. Work that is still running is never reported.
-func (l *Loop) Close() { _ = l.file.Close() }
+func (l *Loop) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.poller.close()
+}
 
 // Turn waits until something happens and runs all that is then due.
 func (l *Loop) Turn() {
@@ -82,10 +61,9 @@ func (l *Loop) Turn() {
 	if len(l.posted) == 0 {
 		l.setDeadline(next)
 	}
+	deadline := l.deadline
 	l.mu.Unlock()
-	if l.conn.Read(l.poll) != nil {
-		l.poll(0) // a passed deadline skips the poll, and must not starve input
-	}
+	l.ready = l.poller.wait(l.ready[:0], deadline)
 
 	l.hurried = max(l.hurried-1, 0)
 	for _, r := range l.ready {
@@ -110,7 +88,7 @@ func (l *Loop) Turn() {
 func (l *Loop) setDeadline(t time.Time) {
 	if !t.Equal(l.deadline) {
 		l.deadline = t
-		_ = l.file.SetReadDeadline(t)
+		l.poller.setDeadline(t)
 	}
 }
 

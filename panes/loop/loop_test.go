@@ -36,6 +36,17 @@ func TestTimersFireInOrderAndOnce(t *testing.T) {
 	}
 }
 
+func TestAnIdleLoopSleeps(t *testing.T) {
+	l := newLoop(t)
+	timer, turns := l.After(50*time.Millisecond, func() {}), 0
+	for ; timer.Pending(); turns++ {
+		l.Turn()
+	}
+	if turns > 20 {
+		t.Errorf("%d turns for one timer", turns)
+	}
+}
+
 func TestNoPostIsLost(t *testing.T) {
 	l := newLoop(t)
 	const workers, each = 8, 2000

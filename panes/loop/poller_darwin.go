@@ -1,7 +1,13 @@
 package loop
 
-import "golang.org/x/sys/unix"
+import (
+	"time"
 
+	"golang.org/x/sys/unix"
+)
+
+// poller waits in the kernel itself. The runtime cannot wait on a kqueue: it
+// watches every descriptor for writing too, which a kqueue refuses.
 type poller struct {
 	fd     int
 	events [64]unix.Kevent_t
@@ -12,10 +18,19 @@ func (p *poller) open() (err error) {
 		return err
 	}
 	unix.CloseOnExec(p.fd)
-	// The flag makes os.NewFile hand the queue to the runtime's poller. macOS
-	// stores it and then reports that a queue has no such control.
-	_ = unix.SetNonblock(p.fd, true)
-	return nil
+	return p.control(0, unix.EVFILT_USER, unix.EV_ADD|unix.EV_CLEAR)
+}
+
+func (p *poller) close() {
+	_ = unix.Close(p.fd)
+	p.fd = -1
+}
+
+// setDeadline ends a wait if t has passed. Later times are only set between waits.
+func (p *poller) setDeadline(t time.Time) {
+	if !t.IsZero() && time.Until(t) <= 0 {
+		_, _ = unix.Kevent(p.fd, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
+	}
 }
 
 func (p *poller) control(fd, filter, flags int) error {
@@ -40,10 +55,16 @@ func (p *poller) wantWrite(fd int, on bool) {
 	_ = p.control(fd, unix.EVFILT_WRITE, flags)
 }
 
-func (p *poller) ready(out []readiness, _ bool) []readiness {
-	n, _ := unix.Kevent(p.fd, nil, p.events[:], &unix.Timespec{})
+func (p *poller) wait(out []readiness, deadline time.Time) []readiness {
+	var timeout *unix.Timespec
+	if !deadline.IsZero() {
+		timeout = new(unix.NsecToTimespec(max(time.Until(deadline), 0).Nanoseconds()))
+	}
+	n, _ := unix.Kevent(p.fd, nil, p.events[:], timeout)
 	for _, e := range p.events[:max(n, 0)] {
-		out = append(out, readiness{int(e.Ident), e.Filter == unix.EVFILT_READ, e.Filter == unix.EVFILT_WRITE})
+		if e.Filter != unix.EVFILT_USER {
+			out = append(out, readiness{int(e.Ident), e.Filter == unix.EVFILT_READ, e.Filter == unix.EVFILT_WRITE})
+		}
 	}
 	return out
 }

@@ -1,6 +1,9 @@
 package loop
 
 import (
+	"os"
+	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -10,8 +13,18 @@ import (
 // and an ordinary call wakes the runtime's monitor thread, which costs more
 // than the work itself.
 
+// busyTurns is how many turns may pass without waiting before the runtime gets
+// a chance to notice. Raw system calls hide a flood from it, and it would never
+// poll the descriptors that other goroutines wait on.
+const busyTurns = 32
+
 type poller struct {
 	fd     int
+	file   *os.File // fd, which the runtime waits on
+	conn   syscall.RawConn
+	poll   func(uintptr) bool
+	busy   int
+	found  []readiness
 	events [64]unix.EpollEvent
 }
 
@@ -19,7 +32,33 @@ func (p *poller) open() (err error) {
 	if p.fd, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
 		return err
 	}
-	return unix.SetNonblock(p.fd, true) // makes os.NewFile hand it to the runtime's poller
+	if err := unix.SetNonblock(p.fd, true); err != nil { // makes os.NewFile hand it to the runtime's poller
+		return err
+	}
+	p.file = os.NewFile(uintptr(p.fd), "poller")
+	p.poll = func(uintptr) bool {
+		p.busy++
+		p.found = p.ready(p.found, p.busy%busyTurns == 0)
+		if len(p.found) == 0 {
+			p.busy = 0
+		}
+		return len(p.found) > 0
+	}
+	p.conn, err = p.file.SyscallConn()
+	return err
+}
+
+func (p *poller) close() { _ = p.file.Close() }
+
+func (p *poller) setDeadline(t time.Time) { _ = p.file.SetReadDeadline(t) }
+
+// wait needs no deadline, as the runtime has it from setDeadline.
+func (p *poller) wait(empty []readiness, _ time.Time) []readiness {
+	p.found = empty
+	if p.conn.Read(p.poll) != nil {
+		p.poll(0) // a passed deadline skips the poll, and must not starve input
+	}
+	return p.found
 }
 
 func (p *poller) control(op, fd int, events uint32) error {

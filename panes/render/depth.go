@@ -15,9 +15,16 @@ const (
 func (d Depth) style(s vt.Style) vt.Style {
 	switch d {
 	case Colors256:
-		s.Fg, s.Bg, s.UnderlineColor = nearest256(s.Fg), nearest256(s.Bg), nearest256(s.UnderlineColor)
+		s.Fg, s.Bg = nearest256(s.Fg), nearest256(s.Bg)
 	case Colors16:
-		s.Fg, s.Bg, s.UnderlineColor = nearest16(s.Fg), nearest16(s.Bg), vt.DefaultColor
+		s.Fg, s.Bg = nearest16(s.Fg), nearest16(s.Bg)
+	default:
+		return s
+	}
+	// Other underlines are written with colons, and Apple's Terminal takes those
+	// for a background colour.
+	if s.UnderlineColor = vt.DefaultColor; s.Attrs&vt.UnderlineMask != 0 {
+		s.Attrs = s.Attrs&^vt.UnderlineMask | vt.Underline
 	}
 	return s
 }

@@ -220,6 +220,13 @@ func TestNearestColors(t *testing.T) {
 	}
 }
 
+func TestATerminalWithFewColoursGetsPlainUnderlines(t *testing.T) {
+	w := newWindow(1, 1, Colors256)
+	w.Set(0, 0, "x", 1, vt.Style{Attrs: vt.DashedUnderline, UnderlineColor: vt.Indexed(1)})
+	w.flush(vt.Cursor{})
+	equal(t, "style", w.outer.CellAt(0, 0).Style, vt.Style{Attrs: vt.Underline})
+}
+
 // BenchmarkFrame draws and flushes at 250×70.
 func BenchmarkFrame(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 1))
