@@ -11,7 +11,8 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-const editorVariable = "VISUAL"
+// EditorVariable selects the editor that Claude Code calls.
+const EditorVariable = "VISUAL"
 
 const (
 	// EditKey makes Claude Code hand its draft to the editor.
@@ -36,7 +37,7 @@ type Editor struct {
 // NewEditor wraps the editor that Claude Code would pick in this environment.
 // configured is the EDITOR in its settings, if any.
 func NewEditor(configured string) Editor {
-	command := strings.Fields(cmp.Or(os.Getenv(editorVariable), configured, os.Getenv("EDITOR")))
+	command := strings.Fields(cmp.Or(os.Getenv(EditorVariable), configured, os.Getenv("EDITOR")))
 	for _, name := range []string{"code", "vi", "nano"} {
 		if len(command) > 0 {
 			break
@@ -58,11 +59,9 @@ func NewEditor(configured string) Editor {
 	return Editor{name, store.File{Data: []byte(script), Executable: true}}
 }
 
-// EditorSetting returns the environment entry that selects the installed
-// script. There is none for a path with a space, where Claude Code would cut it.
-func EditorSetting(path string) (entry string, ok bool) {
-	return editorVariable + "=" + path, !strings.Contains(path, " ")
-}
+// UsableEditor reports whether EditorVariable can name the installed script.
+// Claude Code would cut a path at a space.
+func UsableEditor(path string) bool { return !strings.Contains(path, " ") }
 
 // IsDraftFile reports whether an editor's argument is Claude Code's draft.
 func IsDraftFile(path string) bool {

@@ -39,7 +39,6 @@ type Event struct {
 	SessionID  string `json:"session_id"`
 	AgentID    string `json:"agent_id,omitzero"` // set inside a subagent
 	Transcript string `json:"transcript_path,omitzero"`
-	Source     string `json:"source,omitzero"`
 	Reason     string `json:"reason,omitzero"`
 	Prompt     string `json:"prompt,omitzero"`
 	Tool       string `json:"tool_name,omitzero"`
@@ -83,7 +82,7 @@ func ReadEvent(stdin io.Reader) (Event, error) {
 		e.Prompt = strings.ToValidUTF8(e.Prompt[:promptLimit], "")
 	}
 	e.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
-	e.Editor = os.Getenv(editorVariable)
+	e.Editor = os.Getenv(EditorVariable)
 	return e, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"github.com/parkmux/parkmux/mux/layout"
-	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/ui"
 	"github.com/parkmux/parkmux/panes/render"
 	"github.com/parkmux/parkmux/panes/vt"
@@ -115,7 +114,7 @@ func (a *App) drawDividers() {
 	}
 	c.Rules(across, down)
 	for _, p := range a.work.shown {
-		row, style := a.rowOf(p), ui.Dim
+		row, style := a.shownRow(p), ui.Dim
 		if p == a.work.focused() {
 			style = c.Theme.Accent
 			style.Attrs |= vt.Bold
@@ -136,7 +135,7 @@ func (a *App) dialogArea(width int) image.Rectangle {
 }
 
 func (a *App) windowTitle() string {
-	row := a.rowOf(a.work.focused())
+	row := a.shownRow(a.work.focused())
 	return a.display.canvas.Theme.Glyph(row).Text + " " + row.Title
 }
 
@@ -154,20 +153,15 @@ func (a *App) inputModes() vt.Modes {
 	return modes
 }
 
-// observer passes what sessions do to their window.
-type observer struct{ *App }
-
-func (o observer) Frame(s *session.Session) {
-	p, d := o.work.panes[s.Key], o.display
-	if p != nil && p.visible && d != nil && !d.covered && !d.layout && d.wait() <= 0 && !d.panes {
-		o.drawPane(p, false)
-		d.panes = true
+func longestBlank(term *vt.Terminal) (top, rows int) {
+	_, height := term.Size()
+	run := 0
+	for y := range height {
+		if run++; term.Text(y) != "" {
+			run = 0
+		} else if run > rows {
+			top, rows = y+1-run, run
+		}
 	}
-}
-
-func (o observer) Output(s *session.Session) {
-	if p, d := o.work.panes[s.Key], o.display; p != nil && p.visible && d != nil && !p.midFrame() {
-		d.panes = true
-		d.widgets = d.widgets || p.reader != nil
-	}
+	return top, rows
 }

@@ -59,12 +59,11 @@ func (a *App) split(p *pane, axis layout.Axis) {
 		a.fail(nil, err)
 		return
 	}
-	added := a.adopt(s)
 	if t.Tree.Split(p.Key, s.Key, axis) != nil { // the tab is full
 		a.addTab(s)
 		return
 	}
-	a.focus(added)
+	a.focus(a.adopt(s))
 }
 
 // askFolder starts a session in a folder, or for "+name" in a new git worktree,

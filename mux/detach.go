@@ -23,12 +23,16 @@ const detachLimit = 15 * time.Second
 // detach hands every running pane to a parkmux that has no terminal. That one
 // restores this window, as any other would.
 func (a *App) detach() {
-	l := &a.leaving
-	for _, p := range a.work.panes {
-		p.CancelWake()
+	if l := &a.leaving; !l.detaching && !l.terminating() {
+		l.detaching, l.windingDown = true, a.handOver
 	}
-	if a.host.Busy() && l.windingDown == nil { // a pane in the middle of a park cannot move
-		l.windingDown = a.detach
+}
+
+func (a *App) handOver() {
+	l := &a.leaving
+	a.cancelWakes()
+	if a.host.Busy() { // a pane in the middle of a park cannot move
+		l.windingDown = a.handOver
 		return
 	}
 	running := a.livePanes()
@@ -40,26 +44,32 @@ func (a *App) detach() {
 	window, _ := json.Marshal(a.savedLayout()) // it holds nothing that cannot be encoded
 	host := exec.Command(a.host.Self, HostArgument)
 	host.Stdin, host.SysProcAttr = bytes.NewReader(window), &syscall.SysProcAttr{Setsid: true}
-	if host.Dir = a.place.Dir; !isFolder(host.Dir) {
+	host.Dir = a.place.Dir
+	if !isFolder(host.Dir) {
 		host.Dir = "/"
 	}
 	if err := host.Start(); err != nil {
-		a.report(text.NotDetached.Wrap(err))
+		a.notDetached(err)
 		return
 	}
-	l.detaching = true
 	l.say(text.DetachedFarewell.With(running))
 	giveUp := func(err error) {
 		if l.detaching && a.livePanes() > 0 {
-			l.detaching, l.handedOver, l.farewell = false, false, nil
-			a.report(text.NotDetached.Wrap(errors.Join(err, text.HostGone.Err())))
-			if a.display == nil {
-				a.windDown(store.HangUp, false, func() {})
-			}
+			a.notDetached(errors.Join(err, text.HostGone.Err()))
 		}
 	}
 	loop.Async(a.loop, host.Wait, giveUp)
 	a.loop.After(detachLimit, func() { giveUp(nil) })
+}
+
+// notDetached goes on with the panes that are still here.
+func (a *App) notDetached(err error) {
+	l := &a.leaving
+	l.detaching, l.handedOver, l.farewell = false, false, nil
+	a.report(text.NotDetached.Wrap(err))
+	if a.display == nil {
+		a.abandon(false)
+	}
 }
 
 // Host runs the window on standard input with no terminal, until none of its

@@ -10,6 +10,24 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
+// observer passes what sessions do to their window.
+type observer struct{ *App }
+
+func (o observer) Frame(s *session.Session) {
+	p, d := o.work.panes[s.Key], o.display
+	if p != nil && p.visible && d != nil && !d.covered && !d.layout && d.wait() <= 0 && !d.panes {
+		o.drawPane(p, false)
+		d.panes = true
+	}
+}
+
+func (o observer) Output(s *session.Session) {
+	if p, d := o.work.panes[s.Key], o.display; p != nil && p.visible && d != nil && !p.midFrame() {
+		d.panes = true
+		d.widgets = d.widgets || p.reader != nil
+	}
+}
+
 func (o observer) Event(s *session.Session, event session.Event) {
 	a := o.App
 	if left, ok := event.(session.Left); ok { // it may come after its pane has gone
@@ -51,6 +69,8 @@ func (o observer) Event(s *session.Session, event session.Event) {
 		a.exited(p, e)
 	case session.Moved:
 		a.moved(p, e)
+	case session.Arrived:
+		a.arrived(p)
 	case session.Failed:
 		a.failed(p, e.Err)
 	case session.Suspended:
@@ -90,7 +110,8 @@ func (a *App) changed(p *pane) {
 func (a *App) forward(p *pane, e vt.Event) {
 	switch {
 	case e.Kind == vt.Progress:
-		if p.progress = e.Text; p == a.work.focused() {
+		p.progress = e.Text
+		if p == a.work.focused() {
 			a.showProgress(p)
 		}
 	case e.Kind == vt.Notify && p.announced: // Claude Code's own reminder of what parkmux has announced
@@ -157,7 +178,8 @@ func (a *App) moved(p *pane, e session.Moved) {
 	if a.leaving.detaching {
 		return
 	}
-	if a.toast(news); len(a.work.tabs) == 0 {
+	a.toast(news)
+	if len(a.work.tabs) == 0 {
 		a.leaving.say(news)
 	}
 }

@@ -21,7 +21,9 @@ const StatusRefused = 3
 type leaving struct {
 	// windingDown is set while its sessions are being parked, and then is called once they are.
 	windingDown func()
-	detaching   bool
+	// unattended is set once nobody is left to ask, and says how sessions are to be parked.
+	unattended *control.Park
+	detaching  bool
 	// handedOver means that another window has this one's layout.
 	handedOver bool
 	exiting    bool
@@ -33,6 +35,9 @@ type leaving struct {
 }
 
 func (l *leaving) underWay() bool { return l.exiting || l.detaching || l.windingDown != nil }
+
+// terminating reports whether everything is being stopped at once. Nothing takes that back.
+func (l *leaving) terminating() bool { return l.unattended != nil && l.unattended.Force }
 
 // say adds a line to what is left on the terminal.
 func (l *leaving) say(line string) { l.farewell = append(l.farewell, line+"\r\n"...) }
@@ -51,7 +56,8 @@ func (a *App) livePanes() (count int) {
 // advanceLeaving takes the next step towards the end, once the last is done.
 func (a *App) advanceLeaving() {
 	l := &a.leaving
-	if then := l.windingDown; then != nil && !a.host.Busy() {
+	for l.windingDown != nil && !a.host.Busy() {
+		then := l.windingDown
 		l.windingDown = nil
 		then()
 	}
@@ -67,7 +73,11 @@ func (a *App) advanceLeaving() {
 // finished reports whether the loop may end. The window's last writes are queued here.
 func (a *App) finished() bool {
 	l := &a.leaving
-	if !l.exiting || a.host.Busy() {
+	if !l.exiting {
+		return false
+	}
+	a.cancelWakes()
+	if a.host.Busy() {
 		return false
 	}
 	if !l.closed {
@@ -98,30 +108,68 @@ func (a *App) finish() {
 	}
 }
 
+// cancelWakes stores what was typed at panes that would not get it now.
+func (a *App) cancelWakes() {
+	for _, p := range a.work.panes {
+		p.CancelWake()
+	}
+}
+
 // windDown parks all that can be parked now, and the rest as soon as it can be.
 // Shells are hung up, and untouched sessions end.
-func (a *App) windDown(reason store.StopReason, force bool, then func()) {
+func (a *App) windDown(request control.Park, then func()) {
 	a.leaving.windingDown = then
-	request := control.Park{Reason: reason, Force: force}
 	for _, p := range a.work.ordered() {
-		switch p.CancelWake(); {
-		case p.RunsProgram() && reason == store.Quit && !force: // the user has chosen to let it finish
-		case p.Shell:
-			p.StopShell()
-		case p.Untouched():
-			a.remove(p)
-		case p.Phase() == session.Stopped:
-		default:
-			p.Park(request, func(_ uint64, err error) {
-				_, refused := errors.AsType[*session.Refusal](err)
-				if err != nil && (refused || reason != store.Quit) {
-					p.ParkWhenClear(&request)
-				} else if err != nil && p.Phase() == session.Live { // the user is there to see why it stays
-					a.leaving.windingDown = nil
-					a.fail(p, err)
-				}
-			})
+		a.windDownPane(p, request)
+	}
+}
+
+func (a *App) windDownPane(p *pane, request control.Park) {
+	quit := request.Reason == store.Quit
+	p.CancelWake()
+	switch {
+	case p.RunsProgram() && quit && !request.Force: // the user has chosen to let it finish
+	case p.Shell:
+		p.StopShell()
+	case p.Untouched():
+		a.remove(p)
+	case p.Phase() == session.Stopped:
+		p.StoreTyped()
+	default:
+		p.Park(request, func(_ uint64, err error) {
+			_, running := p.Process()
+			_, refused := errors.AsType[*session.Refusal](err)
+			switch {
+			case err == nil || !running:
+			case refused || !quit:
+				p.ParkWhenClear(&request)
+			case p.Phase() == session.Live && a.leaving.unattended == nil: // the user is there to see why it stays
+				a.leaving.windingDown = nil
+				a.fail(p, err)
+			}
+		})
+	}
+}
+
+// abandon winds down a window that has lost its user. With force it stops
+// everything at once, and exits.
+func (a *App) abandon(force bool) {
+	l := &a.leaving
+	if l.exiting || l.terminating() {
+		return
+	}
+	l.unattended = &control.Park{Reason: store.HangUp, Force: force}
+	a.windDown(*l.unattended, func() {
+		if force {
+			a.exit(true)
 		}
+	})
+}
+
+// arrived winds down a pane that was on its way here when the window was abandoned.
+func (a *App) arrived(p *pane) {
+	if request := a.leaving.unattended; request != nil {
+		a.windDownPane(p, *request)
 	}
 }
 
@@ -138,12 +186,8 @@ func (a *App) hangUp() {
 	a.leaveSidebar()
 	a.display, a.host.Headless, a.offer = nil, true, nil
 	a.arrange()
-	switch {
-	case a.leaving.detaching, a.leaving.exiting:
-	case a.config.Park.OnHangup == config.HangupPark:
-		a.terminate()
-	default:
-		a.windDown(store.HangUp, false, func() {})
+	if !a.leaving.detaching {
+		a.abandon(a.config.Park.OnHangup == config.HangupPark)
 	}
 }
 
@@ -158,11 +202,7 @@ func releaseStandardFiles() {
 }
 
 // terminate stops everything at once, as at a logout or shutdown.
-func (a *App) terminate() {
-	if !a.leaving.exiting {
-		a.windDown(store.HangUp, true, func() { a.exit(true) })
-	}
-}
+func (a *App) terminate() { a.abandon(true) }
 
 // askQuit parks everything and exits, asking first about work that would be stopped.
 func (a *App) askQuit() {
@@ -173,20 +213,8 @@ func (a *App) askQuit() {
 			blockers, busy = standing, append(busy, p)
 		}
 	}
-	quit := func(force bool) func() {
-		return func() {
-			a.windDown(store.Quit, force, func() {
-				if a.livePanes() > 0 && !force {
-					a.detach()
-					return
-				}
-				a.sayParked()
-				a.exit(true)
-			})
-		}
-	}
 	if len(busy) == 0 {
-		quit(false)()
+		a.quit(false)
 		return
 	}
 	question := &notice{text: text.StillBusy.With(len(busy)), short: text.StillBusy.With(len(busy))}
@@ -194,16 +222,28 @@ func (a *App) askQuit() {
 		question.text = text.StillBusyOne.With(a.rowOf(busy[0]).Title, text.Blockers(blockers))
 	}
 	question.choices = []choice{
-		{keys.Accept, text.LetFinish.String(), quit(false)},
-		{keys.Choose, text.StopNow.String(), quit(true)},
+		{keys.Accept, text.LetFinish.String(), func() { a.quit(false) }},
+		{keys.Choose, text.StopNow.String(), func() { a.quit(true) }},
 	}
 	a.question(question, text.Cancel, nil)
+}
+
+// quit parks everything. Without force, what cannot be parked yet goes on detached.
+func (a *App) quit(force bool) {
+	a.windDown(control.Park{Reason: store.Quit, Force: force}, func() {
+		if a.livePanes() > 0 && !force {
+			a.detach()
+			return
+		}
+		a.sayParked()
+		a.exit(true)
+	})
 }
 
 func (a *App) sayParked() {
 	parked := 0
 	for _, p := range a.work.panes {
-		if !p.Shell && p.Phase() == session.Stopped {
+		if !p.Shell && p.Phase() == session.Stopped && a.elsewhere(p) == nil {
 			parked++
 		}
 	}

@@ -24,7 +24,8 @@ func (a *App) openMemory() {
 	view := ui.NewDialog(text.MemoryHeading.String(), 72, func(int) ui.List {
 		list := ui.ListOf(lines)
 		list.Choose = func(i int) {
-			if a.closeDialog(); owners[i] != nil {
+			a.closeDialog()
+			if owners[i] != nil {
 				a.open(owners[i])
 			}
 		}

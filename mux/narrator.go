@@ -150,7 +150,8 @@ func (a *App) withCards(p *pane, use func([]store.Card)) {
 		found, err = a.store.Cards(place)
 		return found
 	}, func(found []store.Card) {
-		if a.report(err); err == nil {
+		a.report(err)
+		if err == nil {
 			use(found)
 		}
 	})

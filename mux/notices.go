@@ -58,7 +58,8 @@ func (a *App) initNotices() {
 	a.notices.listening = a.loop.NewTimer(a.redraw)
 	a.notices.expiry = a.loop.NewTimer(func() {
 		toast := a.notices.toast
-		if a.dropNotice(toast); toast != nil && toast.expired != nil {
+		a.dropNotice(toast)
+		if toast != nil && toast.expired != nil {
 			toast.expired()
 		}
 	})
@@ -157,7 +158,8 @@ func (a *App) choose(n *notice, c choice) {
 	if n != a.notices.current() { // a second click came before the row was drawn again
 		return
 	}
-	if a.dropNotice(n); c.run != nil {
+	a.dropNotice(n)
+	if c.run != nil {
 		c.run()
 	}
 }
@@ -202,4 +204,11 @@ func (a *App) noticeLine(n *notice, width int) ui.Line {
 		}
 	}
 	return ui.Line{Left: append(left, ui.Span{Text: message, Style: style, Click: click}), Right: a.prefixed(buttons)}
+}
+
+// report shows the error of something that has no pane.
+func (a *App) report(err error) {
+	if err != nil {
+		a.fail(nil, err)
+	}
 }

@@ -87,7 +87,11 @@ func (a *App) restart(p *pane) {
 
 // askClose closes a pane, offering to park what runs in it.
 func (a *App) askClose(p *pane) {
-	closePane := func() { a.remove(p) }
+	closePane := func() {
+		if p.Phase() == session.Live { // it may have begun to park or move since the question
+			a.remove(p)
+		}
+	}
 	switch row := a.rowOf(p); {
 	case p.Phase() == session.Waking:
 		p.CancelWake()
@@ -102,18 +106,16 @@ func (a *App) askClose(p *pane) {
 	default:
 		a.question(&notice{text: text.CloseSession.With(row.Title), about: p, choices: []choice{
 			{keys.Accept, text.ParkAndClose.String(), func() { a.parkByHand(row, func() { a.closeStopped(p) }) }},
-			{keys.Choose, text.EndSession.String(), func() {
-				if p.Phase() == session.Live {
-					closePane()
-				}
-			}},
+			{keys.Choose, text.EndSession.String(), closePane},
 		}}, text.Cancel, nil)
 	}
 }
 
 // closeStopped closes a pane and leaves its session parked.
 func (a *App) closeStopped(p *pane) {
-	if a.remove(p); len(a.work.tabs) == 0 && p.Record.Transcript != "" {
+	parked := p.Record.Transcript != "" && a.elsewhere(p) == nil
+	a.remove(p)
+	if parked && len(a.work.tabs) == 0 {
 		a.leaving.say(text.StaysParked.With(p.Record.ID.Short()))
 	}
 }

@@ -39,7 +39,8 @@ func (a *App) judgePressure(machine procmem.Machine, live []*roster.Row) {
 	m.level = m.gauge.Update(machine, total, rules)
 	a.narrator.setPressure(m.level.Active())
 	m.notified = m.notified && m.level.Active()
-	if a.reviewPressure(); !a.leads() || time.Now().Before(m.quietUntil) || a.leaving.exiting {
+	a.reviewPressure()
+	if !a.leads() || time.Now().Before(m.quietUntil) || a.leaving.exiting {
 		return
 	}
 	facts, now := roster.Policy(live), time.Now()

@@ -90,7 +90,8 @@ func (a *App) scroll(p *pane, rows int) {
 }
 
 func (a *App) enterCopyMode(p *pane) {
-	if a.openReader(p).byKeys = true; p.Phase() == session.Stopped {
+	a.openReader(p).byKeys = true
+	if p.Phase() == session.Stopped {
 		a.loadConversation(p)
 	}
 }
@@ -111,7 +112,8 @@ func (a *App) loadConversation(p *pane) {
 		}
 		return terminalWith(size, conversationText(messages), conversationRows)
 	}, func(term *vt.Terminal) {
-		if r.loading = false; term == nil || p.reader != r || a.display == nil {
+		r.loading = false
+		if term == nil || p.reader != r || a.display == nil {
 			return
 		}
 		r.Mode, r.term = copymode.New(term), term

@@ -44,7 +44,8 @@ func (a *App) undoRemove() {
 	record := s.removed[len(s.removed)-1]
 	s.removed = s.removed[:len(s.removed)-1]
 	a.withWindow(func(w *store.Window) error { return w.Undiscard(record.ID) }, func(err error) {
-		if a.report(err); err == nil {
+		a.report(err)
+		if err == nil {
 			a.toast(text.Unremoved.With(a.others.Titles.Of(record)))
 		}
 	})

@@ -112,7 +112,8 @@ func (a *App) restoreNewest(dir string, done func(error)) {
 		return r
 	}, func(r restorable) {
 		if current := a.work.focused(); err == nil && current != nil {
-			if a.restore(r); current.Untouched() && len(a.work.panes) > 1 {
+			a.restore(r)
+			if current.Untouched() && len(a.work.panes) > 1 {
 				a.remove(current)
 			}
 		}
@@ -145,7 +146,8 @@ func (a *App) restore(r restorable) {
 		if !slices.Contains(keys, t.Focus) {
 			t.Focus, t.Zoomed = keys[0], false
 		}
-		if w.tabs = append(w.tabs, t); i <= r.Active {
+		w.tabs = append(w.tabs, t)
+		if i <= r.Active {
 			w.active = len(w.tabs) - 1
 		}
 	}
@@ -157,10 +159,8 @@ func (a *App) restore(r restorable) {
 func (a *App) takeInto(place *pane, socket string) {
 	a.host.Take(socket, control.Take{Where: terminalName(), Whole: true}, func(s *session.Session, err error) {
 		switch {
-		case err == nil && a.work.has(place):
-			a.replace(place, s)
 		case err == nil:
-			a.addTab(s)
+			a.receive(s, place, a.addTab)
 		case place.Record.ID == "" && !place.Shell:
 			a.remove(place)
 			a.report(err)

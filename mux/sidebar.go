@@ -67,7 +67,8 @@ func (s *sidebar) floats() bool { return s.Active && !s.docked }
 func (a *App) dockedWidth() int {
 	s, cols, mode := &a.side, a.screenSize().X, a.config.Sidebar
 	wanted := s.pinnedOpen || !s.hidden && (mode == config.SidebarAlways || mode == config.SidebarAuto && cols >= sidebarFrom)
-	if s.docked = wanted && cols >= 2*ui.SidebarWidth; s.docked {
+	s.docked = wanted && cols >= 2*ui.SidebarWidth
+	if s.docked {
 		return ui.FitSidebar(cols)
 	}
 	return 0
@@ -130,7 +131,8 @@ func (a *App) stoppedRows(live []*roster.Row, all bool) []*roster.Row {
 		running[row.ID] = true
 	}
 	for _, p := range a.work.panes {
-		if inPane[string(p.Record.ID)] = true; !slices.Contains(folders, p.Record.Dir) {
+		inPane[string(p.Record.ID)] = true
+		if !slices.Contains(folders, p.Record.Dir) {
 			folders = append(folders, p.Record.Dir)
 		}
 	}

@@ -148,10 +148,3 @@ func (a *App) editRow(row *roster.Row, edit control.Edit) {
 	}
 	loop.Async(a.loop, func() error { return session.EditRow(a.store, *row, edit) }, a.report)
 }
-
-// report shows the error of something that has no pane.
-func (a *App) report(err error) {
-	if err != nil {
-		a.fail(nil, err)
-	}
-}

@@ -147,7 +147,7 @@ func (a *App) statusLine(bandShown bool) ui.Line {
 // remark is what there is to say of the focused pane, if anything.
 func (a *App) remark(p *pane) ui.Span {
 	elapsed, atDialog := p.Waking()
-	wake := func() { p.Wake(session.WakeOptions{}) }
+	live, wake := a.elsewhere(p), func() { p.Wake(session.WakeOptions{}) }
 	switch {
 	case p.reader != nil && !p.reader.AtBottom():
 		back, most := p.reader.Position()
@@ -160,6 +160,8 @@ func (a *App) remark(p *pane) ui.Span {
 		return ui.Span{Text: text.WakingSlowly.With(text.Span(elapsed)), Click: p.CancelWake}
 	case p.Phase() == session.Waking:
 		return ui.Span{Text: text.Waking.String()}
+	case live != nil:
+		return ui.Span{Text: text.LivePane.With(live.Place()), Click: wake}
 	case p.Phase() == session.Stopped && p.Shell:
 		return ui.Span{Text: text.ShellStopped.String(), Click: wake}
 	case p.Phase() == session.Stopped && p.Row().State == policy.Interrupted:
@@ -179,7 +181,7 @@ func (a *App) remark(p *pane) ui.Span {
 func (a *App) tabSpans(width int) []ui.Span {
 	w := &a.work
 	if len(w.tabs) == 1 && a.dockedWidth() == 0 { // the row stands in for the sidebar
-		row := a.rowOf(w.focused())
+		row := a.shownRow(w.focused())
 		memory := ""
 		if !row.Shell && row.MemoryKnown {
 			memory = "  " + text.Memory(row.Bytes, row.MemoryKnown)
@@ -224,7 +226,7 @@ func (a *App) tabSpans(width int) []ui.Span {
 
 // tabRow returns a tab's focused pane, in the state of any out of sight that needs attention more.
 func (a *App) tabRow(t *tab) *roster.Row {
-	row := a.rowOf(a.work.panes[t.Focus])
+	row := a.shownRow(a.work.panes[t.Focus])
 	for _, id := range t.Tree.Panes() {
 		p := a.work.panes[id]
 		if state := p.Row().State; !p.visible && (state == policy.Blocked || state == policy.Done && row.State != policy.Blocked) {

@@ -2,15 +2,12 @@ package mux
 
 import (
 	"errors"
-	"os"
-	"strings"
 
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -19,18 +16,20 @@ import (
 func Wake(row *roster.Row, force bool) Opening {
 	return func(a *App) error {
 		p := a.addTab(a.host.Stopped("", row.Record, false))
-		switch {
-		case row.State.Stopped():
+		if row.State.Stopped() {
 			p.Wake(session.WakeOptions{})
-		case force:
-			a.take(row, p)
-		default:
-			a.askTake(row, p, func() {
-				a.remove(p)
-				a.leaving.status = StatusRefused
-				a.leaving.say((&session.LiveElsewhere{Row: *row}).Error())
-			})
+			return nil
 		}
+		a.others.Live = []*roster.Row{row} // so that the first frame knows it too
+		if force {
+			a.take(row, p)
+			return nil
+		}
+		a.askTake(row, p, func() {
+			a.remove(p)
+			a.leaving.status = StatusRefused
+			a.leaving.say((&session.LiveElsewhere{Row: *row}).Error())
+		})
 		return nil
 	}
 }
@@ -72,63 +71,6 @@ func (a *App) askAdopt(row *roster.Row) {
 	}}}}, text.Cancel, nil)
 }
 
-// askTake brings a session from another parkmux, in place of a pane if one is
-// given. It asks first if a terminal is showing it.
-func (a *App) askTake(row *roster.Row, instead *pane, declined func()) {
-	if row.Detached() {
-		a.take(row, instead)
-		return
-	}
-	ring := func() {
-		loop.Async(a.loop, func() error {
-			_, err := session.Ask(row.Socket, control.Request{Ring: true})
-			return err
-		}, func(err error) {
-			if err != nil {
-				a.fail(instead, err)
-			} else if a.toast(text.RangWindow.With(row.Place())); declined != nil {
-				declined()
-			}
-		})
-	}
-	a.question(&notice{
-		text: (&session.LiveElsewhere{Row: *row}).Error(), short: text.LiveInWindowShort.String(), about: instead,
-		choices: []choice{
-			{keys.Accept, text.TakeOver.String(), func() { a.take(row, instead) }},
-			{keys.Choose, text.RingIt.String(), ring},
-		},
-	}, text.Cancel, declined)
-}
-
-func (a *App) take(row *roster.Row, instead *pane) {
-	a.host.Take(row.Socket, control.Take{Where: terminalName()}, func(s *session.Session, err error) {
-		if err != nil {
-			a.fail(instead, err)
-			return
-		}
-		if instead == nil {
-			instead = a.work.find(&roster.Row{Facts: row.Facts, Pane: s.Key})
-		}
-		if a.work.has(instead) && instead.Phase() == session.Stopped {
-			a.focus(a.replace(instead, s))
-		} else {
-			a.show(s)
-		}
-		if a.display == nil { // the terminal went away meanwhile
-			a.loop.Post(func() { a.windDown(store.HangUp, false, func() {}) })
-		}
-	})
-}
-
-// terminalName returns the name of this process's terminal, as ps shows it.
-func terminalName() string {
-	name, err := os.Readlink("/proc/self/fd/0")
-	if err != nil || !strings.HasPrefix(name, "/dev/") {
-		return os.Getenv("TERM_PROGRAM")
-	}
-	return strings.TrimPrefix(name, "/dev/")
-}
-
 // failed words a session's error, with the choice that it leaves.
 func (a *App) failed(p *pane, err error) {
 	offer := func(label text.Message, options session.WakeOptions) {
@@ -141,7 +83,7 @@ func (a *App) failed(p *pane, err error) {
 	} else if other, ok := errors.AsType[*session.OtherEndpoint](err); ok {
 		other.Options.AnyEndpoint = true
 		offer(text.WakeAnyway, other.Options)
-	} else if live, ok := errors.AsType[*session.LiveElsewhere](err); ok && live.Row.Socket != "" && a.work.find(&live.Row) == nil {
+	} else if live, ok := errors.AsType[*session.LiveElsewhere](err); ok && a.canTake(&live.Row) {
 		a.askTake(&live.Row, p, nil)
 	} else if refused, ok := errors.AsType[*session.CommandRefused](err); ok {
 		a.parkRefused(a.rowOf(p), refused.Request, refused.Err, nil)

@@ -131,7 +131,8 @@ func (a *App) sizeTab(t *tab) layout.Arrangement {
 	}
 	for _, placed := range arrangement.Panes {
 		p := a.work.panes[placed.ID]
-		if p.area = placed.Rect; !p.area.Empty() && a.display != nil {
+		p.area = placed.Rect
+		if !p.area.Empty() && a.display != nil {
 			p.Resize(p.area.Size())
 			p.fitReader()
 		}
@@ -279,6 +280,16 @@ func (a *App) forgetPane(p *pane) {
 	if a.offer != nil && a.offer.pane == p {
 		a.offer = nil
 	}
+}
+
+// shownRow returns a pane as its tab and title show it: one that only stands
+// for a session shows how that is.
+func (a *App) shownRow(p *pane) *roster.Row {
+	row := a.rowOf(p)
+	if live := a.elsewhere(p); live != nil {
+		row.State = live.State
+	}
+	return row
 }
 
 // rowOf returns a pane as lists show it.

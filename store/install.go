@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -20,6 +21,7 @@ type File struct {
 // Install makes sure that a folder with exactly these files exists, and returns
 // its path. Keys are relative paths. The folder is named after its content, so
 // it never changes under a running session, and appears whole or not at all.
+// It does not wait for the disk: what a power cut damages is installed again.
 func (s *Store) Install(name string, files map[string]File) (dir string, err error) {
 	if !filepath.IsLocal(name) || filepath.Base(name) != name {
 		return "", &InvalidError{"name", name}
@@ -33,7 +35,7 @@ func (s *Store) Install(name string, files map[string]File) (dir string, err err
 		fmt.Fprintf(hash, "%q %t %d\n%s", path, file.Executable, len(file.Data), file.Data)
 	}
 	dir = s.path(installedDir, fmt.Sprintf("%s-%x", name, hash.Sum(nil)[:8]))
-	if _, err := os.Stat(dir); err == nil {
+	if holds(dir, files) {
 		return dir, nil
 	}
 	unlock, err := makeAndLockDir(s.path(installedDir))
@@ -41,7 +43,7 @@ func (s *Store) Install(name string, files map[string]File) (dir string, err err
 		return "", err
 	}
 	defer unlock()
-	if _, err := os.Stat(dir); err == nil {
+	if holds(dir, files) {
 		return dir, nil
 	}
 	temp := s.path(installedDir, ".new")
@@ -49,10 +51,23 @@ func (s *Store) Install(name string, files map[string]File) (dir string, err err
 	if err := writeTree(temp, files); err != nil {
 		return "", err
 	}
+	if err := os.RemoveAll(dir); err != nil {
+		return "", err
+	}
 	if err := os.Rename(temp, dir); err != nil {
 		return "", err
 	}
 	return dir, nil
+}
+
+func holds(dir string, files map[string]File) bool {
+	for name, file := range files {
+		data, err := readFile(filepath.Join(dir, name), int64(len(file.Data)))
+		if err != nil || !bytes.Equal(data, file.Data) {
+			return false
+		}
+	}
+	return true
 }
 
 func writeTree(dir string, files map[string]File) error {
@@ -67,13 +82,12 @@ func writeTree(dir string, files map[string]File) error {
 		if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 			return err
 		}
-		if err := writeDurable(path, file.Data); err != nil {
-			return err
-		}
+		mode := fileMode
 		if file.Executable {
-			if err := os.Chmod(path, fileMode|0o100); err != nil {
-				return err
-			}
+			mode |= 0o100
+		}
+		if err := os.WriteFile(path, file.Data, mode); err != nil {
+			return err
 		}
 	}
 	return nil

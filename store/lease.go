@@ -76,9 +76,6 @@ func (s *Store) AdoptLease(id ID, file *os.File) (*Lease, error) {
 	return &Lease{folder: f, file: file}, nil
 }
 
-// ID returns the session that the lease is for.
-func (l *Lease) ID() ID { return l.id }
-
 // File returns the locked descriptor, to be sent to another process. It still
 // belongs to the lease, and is nil after Close.
 func (l *Lease) File() *os.File {

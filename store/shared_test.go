@@ -136,6 +136,8 @@ func TestInstall(t *testing.T) {
 	if len(slices.Compact(slices.Clone(dirs[:]))) != 1 || string(must(exec.Command(dirs[0]+"/bin/hello").Output())) != "hello\n" {
 		t.Fatalf("installed %v", dirs)
 	}
+	check(t, os.Truncate(dirs[0]+"/bin/hello", 0)) // as a power cut may leave it
+	wantContent(t, must(s.Install("shim", files))+"/bin/hello", "#!/bin/sh\necho hello")
 	files[".meta/a"] = store.File{Data: []byte("changed")}
 	wantContent(t, must(s.Install("shim", files))+"/.meta/a", "changed")
 	wantContent(t, dirs[0]+"/.meta/a", "")

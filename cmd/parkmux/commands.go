@@ -1,23 +1,16 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/parkmux/parkmux/mux"
-	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/control"
-	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/store"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // isCommand reports whether a first argument is parkmux's own. It spares a
@@ -144,94 +137,3 @@ func (env environment) withStore(run action) func(args []string) error {
 		return run(st, args)
 	}
 }
-
-func describeFlagError(err error) string {
-	if e, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		return text.UnknownFlag.With(e.GetSpecifiedName())
-	}
-	if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return text.FlagNeedsValue.With(e.GetSpecifiedName())
-	}
-	return text.BadFlag.With(err.Error())
-}
-
-func badUsage(cmd *cobra.Command, cause string) error {
-	fmt.Fprintln(os.Stderr, "parkmux:", text.BadUsage.With(cause, cmd.Use))
-	return exitStatus(statusUsage)
-}
-
-func (env environment) printHelp(cmd *cobra.Command) {
-	if cmd.HasParent() {
-		fmt.Printf("%s\n\n%s parkmux %s\n", cmd.Short, text.UsageHeading, cmd.Use)
-		var rows [][]string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if flag.Name != "help" {
-				rows = append(rows, []string{"  --" + flag.Name, flag.Usage})
-			}
-		})
-		printTable(rows)
-		return
-	}
-	fmt.Printf("%s\n\n%s\n", text.About, text.UsageHeading)
-	rows := [][]string{{"  parkmux " + text.UsageRun.String(), text.AboutRun.String()}}
-	for _, sub := range cmd.Commands() {
-		if !sub.Hidden {
-			use, _, _ := strings.Cut(sub.Use, " [--")
-			rows = append(rows, []string{"  parkmux " + use, sub.Short})
-		}
-	}
-	printTable(rows)
-	helpKey := ""
-	if bound := env.config.Keys.Keys(keys.Help); len(bound) > 0 {
-		helpKey = bound[0].String()
-	}
-	fmt.Printf("\n%s\n%s\n%s\n", text.HelpIDs, text.HelpStatus, text.HelpKeys.With(env.config.Prefix.String(), helpKey, text.Path(config.Path())))
-}
-
-// printTable aligns by display width, which text/tabwriter does not know.
-func printTable(rows [][]string) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], vt.Width(cell))
-		}
-	}
-	var out strings.Builder
-	for _, row := range rows {
-		line := ""
-		for i, cell := range row {
-			line += cell + strings.Repeat(" ", widths[i]-vt.Width(cell)+2)
-		}
-		out.WriteString(strings.TrimRight(line, " ") + "\n")
-	}
-	fmt.Print(out.String())
-}
-
-// completeIDs offers the sessions that a command can act on and has not been
-// given yet: by id, or by name once that is being typed.
-func completeIDs(command string, given []string, typed string) []cobra.Completion {
-	st, err := openStore()
-	if err != nil {
-		return nil
-	}
-	snapshot, _ := roster.Read(st) // an error leaves nothing to offer
-	var words []cobra.Completion
-	for _, row := range snapshot.All() {
-		name := cmp.Or(row.Record.Name, row.Record.AutoName)
-		switch {
-		case row.ID == "", slices.Contains(given, row.ID), slices.Contains(given, name):
-		case command == "park" && row.State.Stopped(), command == "forget" && !row.State.Stopped():
-		case strings.HasPrefix(row.ID, typed):
-			words = append(words, cobra.CompletionWithDesc(row.ID, row.Label()))
-		case strings.HasPrefix(name, typed) && strings.Trim(name, plainLetters) == "":
-			words = append(words, cobra.CompletionWithDesc(name, row.Label()))
-		}
-	}
-	return words
-}
-
-// plainLetters mean nothing to any shell.
-const plainLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"

@@ -332,3 +332,38 @@ func TestSessionsSurviveAnUpgrade(t *testing.T) {
 	next.Submit("/park upgraded")
 	world.WaitSession(func(s story.Session) bool { return s.State == "parked" && s.Note == "upgraded" })
 }
+
+func TestResumingALiveSessionTakesItOver(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	old := world.Open()
+	live := detachTalk(world, old, "first")
+
+	for _, more := range []string{"--permission-mode=plan", "and a prompt"} {
+		refused := world.Open("--resume", live.ID, more)
+		refused.See("It is live in another window")
+		if status := refused.WaitExit(); status != 3 {
+			t.Errorf("with %q, status = %d", more, status)
+		}
+	}
+
+	taker := world.Open("--resume", live.ID)
+	taker.See("It is live in another window")
+	taker.Type("typed too soon")
+	taker.Prefix("g")
+	taker.See("Esc") // so the text has been read
+	taker.Press("esc")
+	taker.SeeNo("Esc")
+	taker.Click("Cancel")
+	taker.See("Press Enter to take it over")
+	if screen := taker.Screen(); screen.Shows("Interrupted") || screen.Shows("×") || strings.Contains(taker.Terminal.Title(), "×") {
+		t.Errorf("a live session is shown as interrupted:\n%s", screen)
+	}
+	taker.Press("enter")
+	taker.Click("Take over")
+	old.WaitExit()
+	taker.See("You said: first", "❯ typed too soon")
+	if running := world.WaitProcesses("claude", 1); running[0] != live.PID {
+		t.Errorf("processes %v run, and not %d alone", running, live.PID)
+	}
+}

@@ -135,6 +135,9 @@ func (env environment) runClaude(args []string) error {
 	case storeErr != nil:
 		return storeErr
 	}
+	if row := liveRowOf(st, command); row != nil {
+		return env.resumeLive(st, row, command)
+	}
 	return env.window(st, control.Open{Args: args, Env: os.Environ()}, mux.NewSession(args, command))
 }
 

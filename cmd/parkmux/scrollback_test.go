@@ -2,6 +2,7 @@ package main_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -59,7 +60,11 @@ func TestAParkedPaneScrollsItsConversationWithoutWaking(t *testing.T) {
 		window.WaitPrompt()
 		window.Submit("list them")
 		window.See("Point 079.")
-		world.WaitState("idle")
+		live := safetyWaitBlockers(world)
+		world.Until("the reply to reach the transcript", func() bool {
+			data, _ := os.ReadFile(safetyRecord(t, world, live.ID).Transcript)
+			return strings.Contains(string(data), "Point 079.")
+		})
 		window.Type("\x1c[?Point 003\r")
 		window.See("Point 003.")
 		window.Type("q")

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/policy"
@@ -107,6 +109,31 @@ func (env environment) wake(st *store.Store, row *roster.Row, force bool) error 
 	return env.window(st, control.Open{Wake: row.Record.ID}, mux.Wake(row, force))
 }
 
+// liveRowOf returns the running session that a command line would open a second time, if any.
+func liveRowOf(st *store.Store, command launch.Command) *roster.Row {
+	if command.ResumeID == "" || command.Fork {
+		return nil
+	}
+	snapshot, _ := roster.Read(st) // the session itself reports a store that cannot be used
+	for _, row := range snapshot.Live {
+		if row.ID == command.ResumeID {
+			return row
+		}
+	}
+	return nil
+}
+
+// resumeLive serves --resume as wake. A running process cannot be given a prompt
+// or a flag, and to drop one could lose text or loosen permissions.
+func (env environment) resumeLive(st *store.Store, row *roster.Row, command launch.Command) error {
+	asksMore := command.Prompt || command.Name != "" || command.Worktree || len(command.Lasting) > 0
+	if asksMore && !row.Outside {
+		fmt.Fprintln(os.Stderr, "parkmux:", text.LiveAsItIs.With((&session.LiveElsewhere{Row: *row}).Error(), row.Record.ID.Short()))
+		return exitStatus(statusRefused)
+	}
+	return env.wake(st, row, false)
+}
+
 func forget(st *store.Store, words []string) error {
 	rows, err := readSessions(st)
 	if err != nil {
@@ -114,14 +141,14 @@ func forget(st *store.Store, words []string) error {
 	}
 	// A session that the user ended has left the list, and only its card is kept.
 	ended, err := st.AllCards()
+	if err != nil {
+		return err
+	}
 	for _, card := range ended {
 		if !slices.ContainsFunc(rows, func(row *roster.Row) bool { return row.Record.ID == card.ID }) {
 			record := store.Record{ID: card.ID}
 			rows = append(rows, &roster.Row{Facts: roster.FactsOf(record), Record: record, Title: card.ID.Short()})
 		}
-	}
-	if err != nil {
-		return err
 	}
 	return eachOf(rows, words, func(row *roster.Row) error {
 		if !row.State.Stopped() {

@@ -40,8 +40,12 @@ func (env environment) why(st *store.Store, words []string) error {
 	var table [][]string
 	say := func(label int, values ...string) {
 		for i, value := range values {
-			if value != "" {
-				table = append(table, []string{strings.Repeat(labels[label], 1-min(i, 1)), value})
+			switch {
+			case value == "":
+			case i == 0:
+				table = append(table, []string{labels[label], value})
+			default:
+				table = append(table, []string{"", value})
 			}
 		}
 	}

@@ -115,7 +115,7 @@ func TestAToolOfASessionIsNoLoopAndPassesOnNoIdentity(t *testing.T) {
 		cmd.Env = given
 		world.RunCommand(cmd)
 		inTool := strings.Split(world.ReadFile("env"), "\x00")
-		if getenv(inTool, markVariable) == "" || enclosingSession(inTool) == enclosingSession(given) {
+		if Getenv(inTool, markVariable) == "" || enclosingSession(inTool) == enclosingSession(given) {
 			t.Error("a tool cannot be told from a wrapper")
 		}
 		for _, entry := range Environ(inTool) {

@@ -24,8 +24,8 @@ func Environ(outer []string) []string {
 		name, _, _ := strings.Cut(entry, "=")
 		return namesTerminal(name) || namesSession(name)
 	})
-	if getenv(outer, "CLAUDECODE") != "" && getenv(outer, "GIT_EDITOR") == "true" {
-		env = unsetenv(env, "GIT_EDITOR") // Claude Code's, to keep its tools from waiting.
+	if Getenv(outer, "CLAUDECODE") != "" && Getenv(outer, "GIT_EDITOR") == "true" {
+		env = Unsetenv(env, "GIT_EDITOR") // Claude Code's, to keep its tools from waiting.
 	}
 	env = append(env, "TERM=xterm-256color", "COLORTERM=truecolor")
 	if program != "" {
@@ -38,17 +38,17 @@ func Environ(outer []string) []string {
 }
 
 func terminalProgram(env []string) (program, version string) {
-	switch program = getenv(env, "TERM_PROGRAM"); strings.ToLower(program) {
+	switch program = Getenv(env, "TERM_PROGRAM"); strings.ToLower(program) {
 	case "tmux", "screen", "zellij", "herdr":
 		return "", ""
 	case "":
 		// Claude Code knows these by TERM, which a pane does not inherit.
-		if name, _ := strings.CutPrefix(getenv(env, "TERM"), "xterm-"); name == "kitty" || name == "ghostty" {
+		if name, _ := strings.CutPrefix(Getenv(env, "TERM"), "xterm-"); name == "kitty" || name == "ghostty" {
 			return name, ""
 		}
 		return "", ""
 	}
-	return program, getenv(env, "TERM_PROGRAM_VERSION")
+	return program, Getenv(env, "TERM_PROGRAM_VERSION")
 }
 
 func namesTerminal(name string) bool {
@@ -80,26 +80,26 @@ func namesSession(name string) bool {
 
 // ConfigDir returns the absolute path of the config folder that env selects.
 func ConfigDir(env []string) string {
-	return absolute("", cmp.Or(getenv(env, configDirVariable), defaultConfigDir(env)))
+	return absolute("", cmp.Or(Getenv(env, configDirVariable), defaultConfigDir(env)))
 }
 
 // WithConfigDir returns env changed to select dir, or as it is if dir is empty.
 // For the default folder it leaves CLAUDE_CONFIG_DIR unset: setting that, even
 // to the default, moves .claude.json and the keychain entry.
 func WithConfigDir(env []string, dir string) []string {
-	set := getenv(env, configDirVariable)
+	set := Getenv(env, configDirVariable)
 	switch {
 	case dir == "", dir == ConfigDir(env) && filepath.IsAbs(set):
 		return env // The keychain entry is named after this very spelling.
 	case dir == defaultConfigDir(env):
-		return unsetenv(env, configDirVariable)
+		return Unsetenv(env, configDirVariable)
 	}
-	return setenv(env, configDirVariable, dir)
+	return Setenv(env, configDirVariable, dir)
 }
 
 func defaultConfigDir(env []string) string { return filepath.Join(homeDir(env), ".claude") }
 
-func homeDir(env []string) string { return cmp.Or(getenv(env, "HOME"), os.Getenv("HOME")) }
+func homeDir(env []string) string { return cmp.Or(Getenv(env, "HOME"), os.Getenv("HOME")) }
 
 // Endpoint names where env sends a conversation, such as "anthropic" or
 // "bedrock us-east-1". It holds no credential, so it may be stored and shown.
@@ -115,16 +115,16 @@ func Endpoint(env []string) string {
 		{"vertex", "VERTEX", "ANTHROPIC_VERTEX_BASE_URL", "ANTHROPIC_VERTEX_PROJECT_ID"},
 	}
 	for _, p := range providers {
-		if !isOn(getenv(env, "CLAUDE_CODE_USE_"+p.toggle)) {
+		if !isOn(Getenv(env, "CLAUDE_CODE_USE_"+p.toggle)) {
 			continue
 		}
-		where := publicURL(getenv(env, p.url))
+		where := publicURL(Getenv(env, p.url))
 		for name := range strings.FieldsSeq(p.place) {
-			where = cmp.Or(where, getenv(env, name))
+			where = cmp.Or(where, Getenv(env, name))
 		}
 		return strings.TrimSpace(p.name + " " + where)
 	}
-	where := cmp.Or(getenv(env, "ANTHROPIC_UNIX_SOCKET"), publicURL(getenv(env, "ANTHROPIC_BASE_URL")))
+	where := cmp.Or(Getenv(env, "ANTHROPIC_UNIX_SOCKET"), publicURL(Getenv(env, "ANTHROPIC_BASE_URL")))
 	if where == "" || where == "https://api.anthropic.com" {
 		return "anthropic"
 	}
@@ -152,8 +152,8 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// getenv takes the last of several entries, as os/exec does.
-func getenv(env []string, name string) string {
+// Getenv takes the last of several entries, as os/exec does.
+func Getenv(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
 		if key, value, _ := strings.Cut(entry, "="); key == name {
 			return value
@@ -162,10 +162,12 @@ func getenv(env []string, name string) string {
 	return ""
 }
 
-func unsetenv(env []string, name string) []string {
+// Unsetenv returns a copy of env without a variable.
+func Unsetenv(env []string, name string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
 }
 
-func setenv(env []string, name, value string) []string {
-	return append(unsetenv(env, name), name+"="+value)
+// Setenv returns a copy of env with a variable set.
+func Setenv(env []string, name, value string) []string {
+	return append(Unsetenv(env, name), name+"="+value)
 }

@@ -31,7 +31,7 @@ func TestFind(t *testing.T) {
 	expect("no such path", dir+"/absent", ErrMissing)
 	expect("a link", "link", ErrLoop)
 
-	t.Setenv(markVariable, getenv(Mark(os.Environ()), markVariable))
+	t.Setenv(markVariable, Getenv(Mark(os.Environ()), markVariable))
 	expect("started by a wrapper", "claude", ErrLoop)
 	t.Setenv("CLAUDE_PID", "2")
 	expect("started by a session's tool", "claude", nil)
@@ -66,7 +66,7 @@ func TestWithConfigDir(t *testing.T) {
 		{"/h/.claude", "/h/.claude", "/h/.claude"}, {"/work/", "/work", "/work/"},
 	} {
 		env := WithConfigDir([]string{"HOME=/h", "CLAUDE_CONFIG_DIR=" + c.set}, c.dir)
-		if getenv(env, configDirVariable) != c.want || ConfigDir(env) != c.dir {
+		if Getenv(env, configDirVariable) != c.want || ConfigDir(env) != c.dir {
 			t.Errorf("%+v gave %q", c, env)
 		}
 	}

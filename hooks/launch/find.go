@@ -57,7 +57,7 @@ func Find(program string) (path string, err error) {
 // every environment given to Claude Code, hosted or exec'd, and never on a shell's.
 func Mark(env []string) []string {
 	value := fmt.Sprintf("%d %d %s", inheritedMark().hops+1, time.Now().UnixMilli(), enclosingSession(env))
-	return setenv(env, markVariable, value)
+	return Setenv(env, markVariable, value)
 }
 
 // mark counts the times that parkmux led to parkmux with no Claude Code between.
@@ -83,7 +83,7 @@ func inheritedMark() mark {
 // enclosingSession changes whenever an environment passes through Claude Code
 // to one of its tools, hooks or servers.
 func enclosingSession(env []string) string {
-	return getenv(env, "CLAUDECODE") + "/" + getenv(env, "CLAUDE_PID") + "/" + getenv(env, "CLAUDE_CODE_SESSION_ID")
+	return Getenv(env, "CLAUDECODE") + "/" + Getenv(env, "CLAUDE_PID") + "/" + Getenv(env, "CLAUDE_CODE_SESSION_ID")
 }
 
 func isSelf(path string) bool {

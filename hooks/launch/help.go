@@ -114,7 +114,7 @@ func (p Program) readHelp() string {
 	ctx, cancel := context.WithTimeout(context.Background(), helpTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, p.Path, "--help")
-	cmd.Env = Mark(setenv(Environ(os.Environ()), "FORCE_COLOR", "0"))
+	cmd.Env = Mark(Setenv(Environ(os.Environ()), "FORCE_COLOR", "0"))
 	cmd.WaitDelay = time.Second
 	text, err := cmd.Output()
 	if err != nil {

@@ -26,17 +26,11 @@ type Command struct {
 	Resumes bool
 	// ResumeID is that conversation's id in lower case, if it is spelled out.
 	ResumeID string
-	// Continue is -c: the newest conversation of the folder.
-	Continue bool
 	// Fork means that the resumed conversation goes on under a new id.
 	Fork bool
 
 	Name     string // -n
 	Worktree bool   // -w
-	// NoHooks is --bare or --safe-mode: the plugin's hooks will not run.
-	NoHooks bool
-	// NoCommands means that the plugin's slash commands will be unknown.
-	NoCommands bool
 
 	Model  string
 	Effort string
@@ -99,9 +93,7 @@ func (c *Command) note(o option) {
 		if isUUID(o.value) {
 			c.ResumeID = strings.ToLower(o.value)
 		}
-	case "--continue":
-		c.Resumes, c.Continue = true, true
-	case "--from-pr", "--teleport":
+	case "--continue", "--from-pr", "--teleport":
 		c.Resumes = true
 	case "--fork-session":
 		c.Fork = true
@@ -109,12 +101,6 @@ func (c *Command) note(o option) {
 		c.Name = o.value
 	case "--worktree":
 		c.Worktree = true
-	case "--bare":
-		c.NoHooks = true
-	case "--safe-mode":
-		c.NoHooks, c.NoCommands = true, true
-	case "--disable-slash-commands":
-		c.NoCommands = true
 	case "--model":
 		c.Model = o.value
 	case "--effort":

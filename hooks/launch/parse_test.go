@@ -36,7 +36,7 @@ func TestParse(t *testing.T) {
 		args []string
 		want Command
 	}{
-		{[]string{"-cnmine", "fix it"}, Command{Prompt: true, Resumes: true, Continue: true, Name: "mine"}},
+		{[]string{"-cnmine", "fix it"}, Command{Prompt: true, Resumes: true, Name: "mine"}},
 		{[]string{"-r", strings.ToUpper(sessionID), "--fork-session"}, Command{Resumes: true, ResumeID: sessionID, Fork: true}},
 		{[]string{"--resume", "a title", "-w", "--session-id", sessionID}, Command{Resumes: true, Worktree: true}},
 		{[]string{"--add-dir", "a", "/b", "--add-dir=~/c", "go"}, Command{
@@ -48,7 +48,7 @@ func TestParse(t *testing.T) {
 			Lasting:  []string{"--settings=/s.json", `--mcp-config={"a":1}`, "--mcp-config=/m.json", "--tools="},
 		}},
 		{[]string{"--system-prompt", "--bare", "-d", "--safe-mode"}, Command{
-			NoHooks: true, NoCommands: true, Lasting: []string{"--system-prompt=--bare", "--debug", "--safe-mode"},
+			Lasting: []string{"--system-prompt=--bare", "--debug", "--safe-mode"},
 		}},
 		{[]string{"--dangerously-skip-permissions", "--permission-mode", "plan"}, Command{
 			PermissionMode: bypassMode, Lasting: []string{"--permission-mode=plan", allowBypass},
@@ -87,7 +87,7 @@ func TestNewWordsAndFlagsComeFromTheCachedHelp(t *testing.T) {
 		t.Error("soar should be a subcommand and swim a prompt")
 	}
 	got := Parse([]string{"-zc", "--zap", "hi", "--zones", "a", "b"}, program)
-	if !got.Prompt || !got.Continue || !slices.Equal(got.Lasting, []string{"--zap", "--zap", "--zones=/a", "--zones=/b"}) {
+	if !got.Prompt || !got.Resumes || !slices.Equal(got.Lasting, []string{"--zap", "--zap", "--zones=/a", "--zones=/b"}) {
 		t.Errorf("got %+v", got)
 	}
 	if runs() != 1 {

@@ -64,7 +64,7 @@ func TestARealTranscript(t *testing.T) {
 
 			f, err := Scan(path)
 			if err != nil || f.Model != "sonnet" || f.Effort != "low" || f.PermissionMode != "acceptEdits" ||
-				!slices.Equal(f.AddDirs, []string{extra}) || !strings.HasSuffix(f.Worktree, "/tree") || f.Cwd != f.Worktree ||
+				!slices.Equal(f.AddDirs, []string{extra}) || !strings.HasSuffix(f.Worktree, "/tree") ||
 				f.AITitle != "Retry path" || f.CustomTitle != "mine" || f.LastPrompt != "background: sleep 0.3" ||
 				f.ContextTokens == 0 || f.LastTurn.ID == "" || f.LastTurn.At.IsZero() || !f.Timers {
 				t.Errorf("got %+v, %v", f, err)

@@ -26,6 +26,8 @@ const (
 	// deepSize bounds a search that has to get past such rows.
 	deepSize  = 32 << 20
 	chunkSize = 128 << 10
+	// shortRow is above the size of a row that reports a command or a timer.
+	shortRow = 8 << 10
 )
 
 // Find returns the transcript of a session in any project of a config folder,

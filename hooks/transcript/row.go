@@ -62,6 +62,11 @@ func kindsOf(line []byte) kinds {
 	}
 }
 
+// ofSubagent recognises most of a subagent's rows by their start. decode catches the rest.
+func ofSubagent(line []byte) bool {
+	return bytes.Contains(line[:min(len(line), 128)], []byte(`"isSidechain":true`))
+}
+
 // mayBePrompt reports whether a row may hold something that the user entered.
 func (k kinds) mayBePrompt() bool {
 	return k.has(kindUser) && !k.has(kindToolResult) || k.has(kindQueued)
@@ -72,7 +77,6 @@ type row struct {
 	Type, Subtype string
 	UUID          string
 	Timestamp     string
-	Cwd           string
 
 	IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
 

@@ -25,7 +25,6 @@ type Facts struct {
 	// PermissionMode is as of the last prompt, or of a clean stop after it.
 	PermissionMode string
 	AddDirs        []string
-	Cwd            string
 	Worktree       string // its path, while the session is in one
 
 	AITitle     string
@@ -55,7 +54,7 @@ func Scan(path string) (Facts, error) {
 		if depth > tailSize && s.LastTurn.ID != "" {
 			return false
 		}
-		s.visit(line)
+		s.visit(line, depth > tailSize)
 		return true
 	})
 	if err == nil && s.Model == "" && s.servedModel != "" && s.namedModel == "" {
@@ -101,8 +100,16 @@ type scanner struct {
 	wantsModelCommand bool
 }
 
-func (s *scanner) visit(line []byte) {
+// visit decodes as little as it can. A deep row is one past the tail, where the
+// search goes on only for the last reply.
+func (s *scanner) visit(line []byte, deep bool) {
+	if ofSubagent(line) {
+		return
+	}
 	k := kindsOf(line)
+	if deep && len(line) >= shortRow && !k.has(kindAssistant) {
+		return
+	}
 	if s.wants(k, line) {
 		s.note(decode(line))
 	}
@@ -115,7 +122,7 @@ func (s *scanner) wants(k kinds, line []byte) bool {
 	case k.has(kindAssistant):
 		return s.LastTurn.ID == "" || k.has(kindToolUse) && bytes.Contains(line, []byte(`CronDelete"`))
 	case k.has(kindToolResult):
-		return len(line) < chunkSize/16 && bytes.Contains(line, []byte("chedule"))
+		return len(line) < shortRow && bytes.Contains(line, []byte("chedule"))
 	case k.has(kindSystem):
 		return bytes.Contains(line, []byte("away_summary")) || bytes.Contains(line, []byte("scheduled_task_fire")) ||
 			bytes.Contains(line, []byte("compact_boundary")) || bytes.Contains(line, []byte(commandOutputTag))
@@ -126,7 +133,6 @@ func (s *scanner) wants(k kinds, line []byte) bool {
 }
 
 func (s *scanner) note(r *row) {
-	s.Cwd = cmp.Or(s.Cwd, r.Cwd)
 	s.PermissionMode = cmp.Or(s.PermissionMode, r.PermissionMode)
 	s.AITitle = cmp.Or(s.AITitle, r.AITitle)
 	s.CustomTitle = cmp.Or(s.CustomTitle, r.CustomTitle)

@@ -162,12 +162,6 @@ func (s *Service) Name(job Job, done func(name string)) {
 	s.add(task{job.Explicit, func() { finish(s.makeName(queued)) }, func(error) { finish("") }})
 }
 
-// Forget is the store's Forget, ordered after this service's earlier requests.
-func (s *Service) Forget(id store.ID) error {
-	s.awaitAdmitted()
-	return s.store.Forget(id)
-}
-
 // SetPressure puts off all calls but explicit ones while memory is short.
 func (s *Service) SetPressure(on bool) {
 	s.mu.Lock()

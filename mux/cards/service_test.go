@@ -203,7 +203,7 @@ func TestForgettingDuringACallLeavesNoCard(t *testing.T) {
 	done, wait := later[Result](f)
 	s.Request(job, done)
 	f.WaitHeld(gate)
-	if err := s.Forget(job.ID); err != nil {
+	if err := f.store.Forget(job.ID); err != nil {
 		t.Fatal(err)
 	}
 	gate.Release()

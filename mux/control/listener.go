@@ -79,6 +79,9 @@ func (s *Listener) Pause(done func()) {
 	}
 }
 
+// Pausing reports whether a Pause is still to call its done. There can be only one.
+func (s *Listener) Pausing() bool { return s.paused != nil }
+
 // Release closes the socket in this process only.
 func (s *Listener) Release() {
 	s.watch.Stop()

@@ -86,9 +86,7 @@ type Response struct {
 	// Blockers are why a park was refused.
 	Blockers []policy.Blocker `json:"blockers,omitempty"`
 	Freed    uint64           `json:"freed,omitzero"`
-	// Deferred means that the park waits for its blockers to go.
-	Deferred bool         `json:"deferred,omitzero"`
-	Answer   hooks.Answer `json:"answer,omitzero"`
+	Answer   hooks.Answer     `json:"answer,omitzero"`
 	// Handled means that the Editor file needs no real editor.
 	Handled bool `json:"handled,omitzero"`
 }

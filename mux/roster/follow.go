@@ -47,7 +47,8 @@ func (f *Follower) Run(reader *Reader) {
 	}
 	watched := map[string]bool{}
 
-	for change := (store.Change{All: true, Cards: true, Prefs: true}); ; {
+	change := store.Change{All: true, Cards: true, Prefs: true}
+	for {
 		snapshot, err := reader.Update(change)
 		f.Changed(snapshot, change, err)
 		for configDir := range reader.configDirs {
@@ -56,19 +57,27 @@ func (f *Follower) Run(reader *Reader) {
 				watched[dir] = registries.Add(dir) == nil
 			}
 		}
-		for waiting := true; waiting; {
-			change, waiting = store.Change{All: changes == nil}, false
-			select {
-			case change = <-changes:
-			case <-f.refresh:
-			case <-failures:
-			case event := <-events:
-				if pid, ok := state.EntryPID(event.Name); ok {
-					f.Registered(pid)
-				} else if _, err := os.Stat(event.Name); err != nil {
-					delete(watched, filepath.Clean(event.Name))
-				}
-				waiting = true
+		change = f.await(changes, events, failures, watched)
+	}
+}
+
+// await returns once a new snapshot is called for. It passes on the registries'
+// changes meanwhile, and takes a registry that has gone out of watched.
+func (f *Follower) await(changes <-chan store.Change, events <-chan fsnotify.Event, failures <-chan error, watched map[string]bool) store.Change {
+	unannounced := store.Change{All: changes == nil}
+	for {
+		select {
+		case change := <-changes:
+			return change
+		case <-f.refresh:
+			return unannounced
+		case <-failures:
+			return unannounced
+		case event := <-events:
+			if pid, ok := state.EntryPID(event.Name); ok {
+				f.Registered(pid)
+			} else if _, err := os.Stat(event.Name); err != nil {
+				delete(watched, filepath.Clean(event.Name))
 			}
 		}
 	}

@@ -120,7 +120,8 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 		}
 		r.entries, r.homes = make(map[store.ID]store.Entry, len(entries)), new(store.Homes)
 		for _, e := range entries {
-			if e.Held || !carriedOn(e.Record) || !unlist(r.Store, e.ID, carriedOn) {
+			unlisted := !e.Held && carriedOn(e.Record) && unlist(r.Store, e.ID, carriedOn)
+			if !unlisted {
 				r.add(e)
 			}
 		}
@@ -199,10 +200,13 @@ func (r *Reader) live(windows []*Window) []*Row {
 	delete(r.configDirs, "")
 	for dir := range r.configDirs {
 		for _, running := range state.ReadRegistry(dir) {
-			if running.InTerminal() && !hostedPIDs[running.PID] && (!hostedKeys[running.SessionID] || !inPane(running.Process)) {
-				if row, ok := r.outside(running, windows); ok {
-					unlisted = append(unlisted, r.row(row))
-				}
+			// Behind a wrapper script, a hosted session has another pid than its pane.
+			hosted := hostedPIDs[running.PID] || hostedKeys[running.SessionID] && inPane(running.Process)
+			if hosted || !running.InTerminal() {
+				continue
+			}
+			if row, ok := r.outside(running, windows); ok {
+				unlisted = append(unlisted, r.row(row))
 			}
 		}
 	}

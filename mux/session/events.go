@@ -47,6 +47,8 @@ type (
 	}
 	// Moved means that another parkmux has taken the pane.
 	Moved struct{ control.Take }
+	// Arrived means that the pane has come from another parkmux, and runs here now.
+	Arrived struct{}
 	// Failed is an error that no caller is waiting for.
 	Failed struct{ Err error }
 	// Suspended means that Ctrl+Z was undone.
@@ -73,6 +75,7 @@ func (Parked) event()    {}
 func (Left) event()      {}
 func (Exited) event()    {}
 func (Moved) event()     {}
+func (Arrived) event()   {}
 func (Failed) event()    {}
 func (Suspended) event() {}
 func (SaveAsked) event() {}

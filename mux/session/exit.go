@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
@@ -16,28 +15,41 @@ const exitAfterKey = 2 * time.Second
 
 // exited takes the end of the process, whoever caused it.
 func (s *Session) exited(exit panes.Exit) {
+	if s.pane == nil { // its last output has failed a wake already
+		return
+	}
 	output := s.pane.Term.Dump()
 	switch {
 	case s.waking != nil && Printed(output) == "":
 		s.failWake(text.WakeDied.Err(exit.Status))
-		return
 	case s.waking != nil:
 		s.failWake(text.WakeFailed.Err(Printed(output)))
-		return
-	case s.parking != nil && s.parking.signalled:
-		return // the park is waiting for the rest of the tree
-	case s.parking != nil:
-		s.endPark(0, text.NotRunning.Err())
+	case s.parking == nil:
+		s.ended(exit, output)
+	case !s.parking.signalled:
+		// Whoever asked for the park may ask again, and must then find no process.
+		cutShort := s.takeParking()
+		s.ended(exit, output)
+		cutShort.done(0, text.NotRunning.Err())
+	default: // the park is waiting for the rest of the tree
 	}
-	kept := !s.Shell && s.run.Confirmed && s.used() && !s.endedByUser(exit)
-	if kept && s.run.Fullscreen && !s.pane.Term.Modes().AltScreen {
+}
+
+// ended follows an exit that parkmux did not ask for.
+func (s *Session) ended(exit panes.Exit, output []byte) {
+	worthKeeping := s.used() || s.Record.ID != "" && s.run.hasDraft()
+	kept := !s.Shell && s.run.Confirmed && worthKeeping && !s.endedByUser(exit)
+	if kept && s.still == nil && s.run.Fullscreen && !s.pane.Term.Modes().AltScreen {
 		s.still = StoredScreen(s.host.Store, s.Record.ID) // the live one has been cleared
 	}
 	s.detach(false)
+	s.run.WhenClear = nil
 	if kept {
 		s.phase = Stopped
 		s.markStopped(store.Crash)
+		s.saveSeenDraft()
 		s.storeStopped(func() {})
+		s.StoreTyped()
 	} else {
 		s.phase = Gone
 		s.giveUpRecord(s.run.Confirmed)
@@ -58,33 +70,6 @@ func (s *Session) endedByUser(exit panes.Exit) bool {
 	return !s.run.Hooked && time.Since(s.Record.LastUsed) < exitAfterKey
 }
 
-func (s *Session) markStopped(reason store.StopReason) {
-	s.Record.Live, s.Record.Reason, s.Record.StoppedAt = false, reason, time.Now()
-}
-
-// storeStopped writes the record of a session whose process has ended, with all
-// that it flushed to its transcript, and ends the lease.
-func (s *Session) storeStopped(done func()) {
-	record, hint, scanned := s.Record, s.run.Transcript, s.run.Scanned
-	var found reading
-	s.ledger.write(func(lease *store.Lease) error {
-		found = read(record, hint)
-		found.applyTo(&record, scanned)
-		if draft, err := s.host.Store.Draft(record.ID); err == nil && draft == "" && !isUsed(record) {
-			return errors.Join(lease.Remove(), s.ledger.release())
-		}
-		return errors.Join(lease.Save(record), s.ledger.release())
-	}, func(err error) {
-		s.report(err)
-		found.applyTo(&s.Record, scanned)
-		if record.Transcript != "" {
-			s.keepTranscript(record)
-			s.emit(Left{record})
-		}
-		done()
-	})
-}
-
 // treeStopper returns a step that ends all that runs in the pane.
 func (s *Session) treeStopper() func() error {
 	root, claude := s.pane.Process, s.claude()
@@ -94,18 +79,15 @@ func (s *Session) treeStopper() func() error {
 // Close ends the pane. A stopped session stays in the list. A running one is
 // ended as the user's own choice, and leaves it.
 func (s *Session) Close() {
-	if s.waking != nil {
-		s.CancelWake()
-	}
-	if s.pane != nil {
-		if s.Shell {
-			s.detach(false) // a hang-up, as when its terminal window closes
-		} else {
-			s.stopInBackground()
-			s.giveUpRecord(s.run.Confirmed)
-		}
-	} else if !s.Shell {
-		s.storeHeld()
+	s.CancelWake()
+	switch {
+	case s.pane == nil:
+		s.StoreTyped()
+	case s.Shell:
+		s.detach(false) // a hang-up, as when its terminal window closes
+	default:
+		s.stopInBackground()
+		s.giveUpRecord(s.run.Confirmed)
 	}
 	s.phase = Gone
 }
@@ -123,7 +105,7 @@ func (s *Session) stopInBackground() {
 
 // StopShell hangs a shell up, and leaves its pane to start another when touched.
 func (s *Session) StopShell() {
-	if s.pane == nil {
+	if s.phase != Live {
 		return
 	}
 	if dir, err := s.pane.Process.Cwd(); err == nil {

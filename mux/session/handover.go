@@ -68,13 +68,13 @@ func (s *Session) give(take control.Take, conn *control.Conn) {
 	case !slices.Contains(take.Formats, handoverFormat):
 		refuse(text.HandoverVersion.Err())
 		return
-	case s.phase != Live || s.exchanging():
+	case !s.movable() || s.socket.Pausing(): // the latter for another taker
 		refuse(text.HandoverBusy.Err())
 		return
 	}
 	s.host.pending++
 	s.socket.Pause(func() {
-		if s.phase != Live || s.exchanging() { // one of the last requests began a park
+		if !s.movable() { // one of the last requests began a park
 			s.host.pending--
 			refuse(text.HandoverBusy.Err())
 			s.resumeSocket()
@@ -84,7 +84,10 @@ func (s *Session) give(take control.Take, conn *control.Conn) {
 	})
 }
 
+func (s *Session) movable() bool { return s.phase == Live && !s.exchanging() }
+
 func (s *Session) send(conn *control.Conn, take control.Take) {
+	s.reclaimEcho()
 	s.phase = Moving
 	master, unsent := s.pane.Pause()
 	fds := []int{master, s.socket.Fd()}
@@ -117,6 +120,7 @@ func (s *Session) send(conn *control.Conn, take control.Take) {
 	}, func(err error) {
 		s.host.pending--
 		if err == nil {
+			s.input.held = "" // it has gone with the pane
 			s.detach(true)
 			s.phase = Gone
 			s.emit(Moved{take})
@@ -158,27 +162,31 @@ type received struct {
 	term  *vt.Terminal
 	fds   []int
 	lease *store.Lease
-	err   error
+}
+
+func (r *received) close() {
+	for _, fd := range r.fds {
+		_ = unix.Close(fd)
+	}
+	if r.lease != nil {
+		_ = r.lease.Close()
+	}
 }
 
 // Take brings the pane that listens on socket into this process.
 func (h *Host) Take(socket string, request control.Take, done func(*Session, error)) {
 	h.pending++
-	loop.Async(h.Loop, func() received {
-		r := h.receive(socket, request)
-		if r.err != nil {
-			for _, fd := range r.fds {
-				_ = unix.Close(fd)
-			}
-			if r.lease != nil {
-				_ = r.lease.Close()
-			}
+	var r received
+	loop.Async(h.Loop, func() error {
+		err := h.receive(socket, request, &r)
+		if err != nil {
+			r.close()
 		}
-		return r
-	}, func(r received) {
+		return err
+	}, func(err error) {
 		h.pending--
-		if r.err != nil {
-			done(nil, text.NotTaken.Wrap(r.err))
+		if err != nil {
+			done(nil, text.NotTaken.Wrap(err))
 			return
 		}
 		s := h.newSession(r.Key, image.Pt(r.term.Size()))
@@ -194,49 +202,49 @@ func (h *Host) Take(socket string, request control.Take, done func(*Session, err
 		s.phase = Moving
 		done(s, nil)
 		s.resume()
+		s.emit(Arrived{})
 	})
 }
 
-func (h *Host) receive(socket string, request control.Take) (r received) {
+// receive fills r in, and leaves there what is to be closed after an error. It blocks.
+func (h *Host) receive(socket string, request control.Take, r *received) error {
 	conn, err := control.Dial(socket, handoverLimit+askMargin)
-	if r.err = err; err != nil {
-		return r
+	if err != nil {
+		return err
 	}
 	defer conn.Close()
 	request.Formats = []int{handoverFormat}
-	if r.err = control.Send(conn, control.Request{Take: &request}); r.err != nil {
-		return r
+	if err := control.Send(conn, control.Request{Take: &request}); err != nil {
+		return err
 	}
-	if r.fds, r.err = conn.ReceiveFiles(); r.err != nil {
-		return r
+	if r.fds, err = conn.ReceiveFiles(); err != nil {
+		return err
 	}
-	if r.parcel, r.err = control.Receive[parcel](conn); r.err != nil {
-		return r
+	if r.parcel, err = control.Receive[parcel](conn); err != nil {
+		return err
 	}
 	switch {
 	case r.Error != "":
-		r.err = text.Quoted.Err(r.Error)
-		return r
+		return text.Quoted.Err(r.Error)
 	case r.Format != handoverFormat || len(r.fds) < 2:
-		r.err = text.HandoverVersion.Err()
-		return r
+		return text.HandoverVersion.Err()
 	}
-	if r.term, r.err = vt.Restore(r.Screen, h.emulatorOptions()); r.err != nil {
-		return r
+	if r.term, err = vt.Restore(r.Screen, h.emulatorOptions()); err != nil {
+		return err
 	}
 	if len(r.fds) > 2 {
 		file := os.NewFile(uintptr(r.fds[2]), "lease")
 		r.fds = r.fds[:2]
-		if r.lease, r.err = h.Store.AdoptLease(r.Record.ID, file); r.err != nil {
+		if r.lease, err = h.Store.AdoptLease(r.Record.ID, file); err != nil {
 			_ = file.Close()
-			return r
+			return err
 		}
 	}
 	// From here only the giver's word, or its death, decides: it may be slow.
 	conn.Limit(0)
 	_ = control.Send(conn, signal{Go: true})
 	if verdict, err := control.Receive[signal](conn); err == nil && !verdict.Go {
-		r.err = text.HandoverBusy.Err()
+		return text.HandoverBusy.Err()
 	}
-	return r
+	return nil
 }

@@ -37,35 +37,93 @@ func floodWith(rng *rand.Rand, lines int) []byte {
 	return append(out, "\x1b]0;the end\a"...)
 }
 
+// ground is a loop and a store for hosts to share.
+type ground struct {
+	t     *testing.T
+	dir   string
+	loop  *loop.Loop
+	store *store.Store
+}
+
+func newGround(t *testing.T) *ground {
+	g := &ground{t: t, dir: t.TempDir()}
+	var err error
+	g.store, err = store.Open(filepath.Join(g.dir, "state"))
+	g.must(err)
+	g.loop, err = loop.New()
+	g.must(err)
+	t.Cleanup(func() { g.loop.Close() })
+	g.loop.After(time.Minute, func() { t.Fatal("the pane stood still") })
+	return g
+}
+
+func (g *ground) must(err error) {
+	g.t.Helper()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+}
+
+func (g *ground) host(scrollback int) *session.Host {
+	return &session.Host{Loop: g.loop, Store: g.store, Observer: unwatched{}, Scrollback: scrollback}
+}
+
+func (g *ground) start(host *session.Host, script string) *session.Session {
+	shell := filepath.Join(g.dir, "shell")
+	g.must(os.WriteFile(shell, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+	pane, err := host.StartShell(session.Launch{Dir: g.dir, Env: []string{"SHELL=" + shell, "PATH=/usr/bin:/bin"}, Size: image.Pt(80, 24)})
+	g.must(err)
+	return pane
+}
+
+func TestTwoTakersAtOnceAreBothAnswered(t *testing.T) {
+	g := newGround(t)
+	host := g.host(0)
+	pane := g.start(host, "exec cat")
+	defer pane.Close()
+	var takers [2]*control.Conn
+	for i := range takers {
+		var err error
+		takers[i], err = control.Dial(pane.Socket(), 10*time.Second)
+		g.must(err)
+		g.loop.Post(func() {})
+		g.loop.Turn() // accepts it, so that both requests are read at the same time
+	}
+	answered, offered := 0, 0
+	for _, conn := range takers {
+		g.must(control.Send(conn, control.Request{Take: &control.Take{Formats: []int{1}}}))
+		go func() {
+			fds, err := conn.ReceiveFiles()
+			conn.Close()
+			g.loop.Post(func() {
+				g.must(err)
+				answered, offered = answered+1, offered+min(len(fds), 1)
+				for _, fd := range fds {
+					_ = syscall.Close(fd)
+				}
+			})
+		}()
+	}
+	for answered < len(takers) || host.Busy() {
+		g.loop.Turn()
+	}
+	if offered != 1 || pane.Phase() != session.Live {
+		t.Errorf("%d takers were offered the pane, which is now in phase %d", offered, pane.Phase())
+	}
+}
+
 func TestAFloodingPaneMovesAHundredTimesUnharmed(t *testing.T) {
 	const moves, lines = 100, 6000
 	rng := rand.New(rand.NewPCG(7, 7))
 	output := floodWith(rng, lines)
-	dir := t.TempDir()
-	pipe, shell := filepath.Join(dir, "pipe"), filepath.Join(dir, "shell")
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	g := newGround(t)
+	l, must, pipe := g.loop, g.must, filepath.Join(g.dir, "pipe")
 	must(syscall.Mkfifo(pipe, 0o600))
-	must(os.WriteFile(shell, []byte("#!/bin/sh\nstty raw -echo; exec cat pipe\n"), 0o700))
 	feed, err := os.OpenFile(pipe, os.O_RDWR, 0)
 	must(err)
 	defer feed.Close()
-	st, err := store.Open(filepath.Join(dir, "state"))
-	must(err)
-	l, err := loop.New()
-	must(err)
-	defer l.Close()
-	l.After(time.Minute, func() { t.Fatal("the pane stood still") })
-	var hosts [2]*session.Host
-	for i := range hosts {
-		hosts[i] = &session.Host{Loop: l, Store: st, Observer: unwatched{}, Scrollback: lines}
-	}
-	pane, err := hosts[0].StartShell(session.Launch{Dir: dir, Env: []string{"SHELL=" + shell, "PATH=/usr/bin:/bin"}, Size: image.Pt(80, 24)})
-	must(err)
+	hosts := [2]*session.Host{g.host(lines), g.host(lines)}
+	pane := g.start(hosts[0], "stty raw -echo; exec cat pipe")
 	defer func() { pane.Close() }()
 	process, _ := pane.Process()
 

@@ -6,26 +6,15 @@ import (
 	"image"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/state"
-	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/layout"
-	"github.com/parkmux/parkmux/mux/roster"
-	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/panes"
 	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/store"
 )
-
-// ShellVariable is set to the pane's socket in a shell pane.
-const ShellVariable = "PARKMUX_PANE"
 
 // Host is what the sessions of one process share.
 type Host struct {
@@ -132,123 +121,11 @@ func (h *Host) newSession(key layout.PaneID, size image.Point) *Session {
 	return s
 }
 
+// Rekey gives a session that has just arrived another Key, if its own is taken.
+func (s *Session) Rekey() { s.Key = layout.PaneID(randomName()) }
+
 func randomName() string { return fmt.Sprintf("%016x", rand.Uint64())[:store.SocketNameMax] }
 
 func (h *Host) emulatorOptions() vt.Options {
 	return vt.Options{Scrollback: h.Scrollback, Name: h.Name, Echo: []string{state.StatusQuery}}
-}
-
-// runClaude is the one path by which Claude Code is started and woken. The
-// program is looked up each time, so that a wake gets an updated one.
-func (s *Session) runClaude(dir string, args func(plugin string, settings launch.Config) []string) error {
-	h := s.host
-	path, err := launch.Find(h.Claude)
-	if err != nil {
-		return err
-	}
-	plugin, err := h.Store.Install("plugin", hooks.Plugin(hooks.PluginText{
-		Park: text.ParkSkill.String(), ParkHint: text.ParkSkillHint.String(), Save: text.SaveSkill.String(),
-		Unreachable: text.CommandUnreachable.String(),
-	}))
-	if err != nil {
-		return err
-	}
-	settings := launch.Settings(s.Record.ConfigDir, dir, launch.Command{Lasting: s.Record.Flags})
-	editor := hooks.NewEditor(settings.Editor)
-	editorDir, err := h.Store.Install("editor", map[string]store.File{editor.Name: editor.Script})
-	if err != nil {
-		return err
-	}
-	env := launch.WithConfigDir(launch.Environ(s.env), s.Record.ConfigDir)
-	env = setenv(env, hooks.ProgramVariable+"="+h.Self)
-	editorPath := filepath.Join(editorDir, editor.Name)
-	setting, usable := hooks.EditorSetting(editorPath)
-	if usable {
-		env = setenv(env, setting)
-	}
-	command := panes.Command{Path: path, Args: args(plugin, settings), Env: launch.Mark(env), Dir: dir}
-	if err := s.spawn(command, hooks.SocketVariable); err != nil {
-		return err
-	}
-	s.Record.Endpoint = launch.Endpoint(env)
-	if usable && settings.Visual == "" {
-		s.run.Editor = editorPath
-	}
-	return nil
-}
-
-func (s *Session) runShell() error {
-	shell := "/bin/sh"
-	for _, entry := range s.env {
-		if path, ok := strings.CutPrefix(entry, "SHELL=/"); ok {
-			shell = "/" + path
-		}
-	}
-	s.Record.Title = filepath.Base(shell)
-	return s.spawn(panes.Command{Path: shell, Env: launch.Environ(s.env), Dir: s.Record.Home()}, ShellVariable)
-}
-
-func (s *Session) spawn(command panes.Command, socketVariable string) error {
-	h := s.host
-	sockets, err := h.Store.SocketDir()
-	if err != nil {
-		return err
-	}
-	socket, err := control.Listen(h.Loop, filepath.Join(sockets, randomName()), s.serve)
-	if err != nil {
-		return err
-	}
-	command.Env = slices.DeleteFunc(command.Env, func(entry string) bool {
-		return strings.HasPrefix(entry, ShellVariable+"=") || strings.HasPrefix(entry, hooks.SocketVariable+"=")
-	})
-	command.Env = setenv(append(command.Env, socketVariable+"="+socket.Path), "PWD="+command.Dir)
-	pane, err := panes.Start(h.Loop, command, vt.New(s.size.X, s.size.Y, h.emulatorOptions()), s.paneHandler())
-	if err != nil {
-		socket.Close()
-		return err
-	}
-	s.run, s.input.editorOwed = run{Started: time.Now()}, false
-	s.Record.LastUsed = time.Now()
-	s.attach(pane, socket)
-	return nil
-}
-
-func (s *Session) attach(pane *panes.Pane, socket *control.Listener) {
-	h := s.host
-	s.pane, s.socket = pane, socket
-	s.Record.PID, s.Record.ProcStart, s.Record.Socket = pane.Process.PID, pane.Process.Start, socket.Path
-	s.verdict = s.run.Tracker.Verdict(time.Now())
-	h.running = append(h.running, s)
-	if h.terminal != nil {
-		pane.SetHost(*h.terminal)
-	}
-}
-
-// detach forgets the process. The socket is removed unless it has moved on.
-func (s *Session) detach(moved bool) {
-	if s.pane == nil {
-		return
-	}
-	if s.still == nil {
-		s.still = s.pane.Term.Still()
-	}
-	s.pane.Close()
-	if moved {
-		s.socket.Release()
-	} else {
-		s.socket.Close()
-	}
-	s.host.running = slices.DeleteFunc(s.host.running, func(other *Session) bool { return other == s })
-	s.pane, s.socket = nil, nil
-	s.Memory = roster.Memory{}
-	s.cancelEditing()
-	s.reclaimEcho()
-	for _, timer := range []*loop.Timer{s.settle, s.rest, s.checkpoint} {
-		timer.Stop()
-	}
-}
-
-func setenv(env []string, entry string) []string {
-	name, _, _ := strings.Cut(entry, "=")
-	return append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), entry)
 }

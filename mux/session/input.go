@@ -1,12 +1,8 @@
 package session
 
 import (
-	"errors"
-	"strings"
 	"syscall"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/mux/keys"
@@ -97,7 +93,8 @@ func (s *Session) Used() { s.Record.LastUsed = time.Now() }
 
 // Submit sends a prompt, provided that the prompt box is ready and empty.
 func (s *Session) Submit(prompt string) bool {
-	if s.Refresh(); s.phase != Live || !s.ready() || s.prompt.HasDraft || s.verdict.Activity != state.Idle {
+	s.Refresh()
+	if s.phase != Live || !s.ready() || s.prompt.HasDraft || s.verdict.Activity != state.Idle {
 		return false
 	}
 	s.run.Touched = true
@@ -108,7 +105,8 @@ func (s *Session) Submit(prompt string) bool {
 
 // submitOnceShown presses Enter by itself: with the text, it would be part of the paste.
 func (s *Session) submitOnceShown(tries int) {
-	if s.Refresh(); s.phase == Live && s.ready() && s.prompt.HasDraft {
+	s.Refresh()
+	if s.phase == Live && s.ready() && s.prompt.HasDraft {
 		s.pane.Send([]byte("\r"))
 	} else if s.phase == Live && tries < 100 {
 		s.host.Loop.After(30*time.Millisecond, func() { s.submitOnceShown(tries + 1) })
@@ -120,80 +118,6 @@ func (s *Session) takesKeys(now time.Time) bool {
 		return false
 	}
 	return s.phase == Live || s.phase == Waking && s.waking.dialogOpen(now, s.input.heldAt)
-}
-
-func (s *Session) hold(t keys.Token, now time.Time) {
-	in := &s.input
-	in.heldAt = now
-	wakes := t.Key.Is(keys.Key{Code: keys.Enter})
-	switch {
-	case t.Kind == keys.KindPasteData:
-		in.held += string(t.Raw)
-	case t.Kind == keys.KindPasteEnd:
-		wakes = in.held != ""
-	case t.Kind != keys.KindKey:
-	case t.Key.Text() != "":
-		in.held += t.Key.Text()
-		wakes = true
-	case t.Key.Is(keys.Key{Code: keys.Backspace}):
-		_, last := utf8.DecodeLastRuneInString(in.held)
-		in.held = in.held[:len(in.held)-last]
-	case t.Key.Is(keys.Key{Code: keys.Enter, Mods: keys.Shift}):
-		in.held += "\n"
-	}
-	if wakes && s.phase == Stopped {
-		s.Wake(WakeOptions{})
-	} else if s.phase == Live && !in.pasting || t.Kind == keys.KindPasteEnd {
-		s.Refresh()
-	}
-}
-
-// storeHeld adds what was typed at a stopped session to its stored draft.
-func (s *Session) storeHeld() {
-	id, held, stored := s.Record.ID, s.input.held, false
-	if held == "" {
-		return
-	}
-	s.input.held = ""
-	s.ledger.do(func() error {
-		if err := s.ledger.acquire(id); err != nil {
-			return err
-		}
-		_, missing := s.ledger.lease.Load()
-		draft, err := s.host.Store.Draft(id)
-		if err == nil && missing == nil {
-			err = s.ledger.lease.SaveDraft(draft + held)
-			stored = err == nil
-		}
-		return errors.Join(err, s.ledger.release())
-	}, func(error) {
-		if !stored { // it can still go to the next wake in this pane
-			s.input.held = held + s.input.held
-		}
-	})
-}
-
-// typedLimit is more than a person types blind, or parkmux writes for them.
-const typedLimit = 4000
-
-// paste encodes text so that none of it acts as a key. Words go a line at a time,
-// since Claude Code hands a paste of several lines to the model as quoted data.
-func paste(text string) string {
-	const start, end = "\x1b[200~", "\x1b[201~"
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' {
-			return -1 // an ESC could end the paste early
-		}
-		return r
-	}, text)
-	if len(text) > typedLimit {
-		return start + text + end
-	}
-	var pastes strings.Builder
-	for line := range strings.Lines(text) {
-		pastes.WriteString(start + line + end)
-	}
-	return pastes.String()
 }
 
 // undoSuspend continues Claude Code after Ctrl+Z. It has no shell to return to,
@@ -209,7 +133,7 @@ func (s *Session) undoSuspend(tries int, suspended bool) {
 		case running:
 			s.undoSuspend(tries+1, false)
 		default:
-			_ = s.pane.Process.Signal(syscall.SIGCONT) // an exit is reported anyway
+			_ = s.claude().Signal(syscall.SIGCONT) // an exit is reported anyway
 			s.undoSuspend(tries+1, true)
 		}
 	})

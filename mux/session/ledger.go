@@ -1,6 +1,9 @@
 package session
 
 import (
+	"errors"
+	"io/fs"
+
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -50,11 +53,32 @@ func (l *ledger) acquire(id store.ID) (err error) {
 	return err
 }
 
+// edit is for use within a step, with or without the lease.
+func (l *ledger) edit(id store.ID, edit func(*store.Record)) error {
+	if l.lease == nil {
+		return l.host.Store.Edit(id, edit)
+	}
+	record, err := l.lease.Load()
+	if err != nil {
+		return err
+	}
+	edit(&record)
+	return l.lease.Save(record)
+}
+
 // release is for use within a step.
 func (l *ledger) release() error {
 	lease := l.lease
-	if l.lease = nil; lease == nil {
+	if lease == nil {
 		return nil
 	}
+	l.lease = nil
 	return lease.Close()
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }

@@ -2,18 +2,14 @@ package session
 
 import (
 	"cmp"
-	"path/filepath"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/hooks/state"
-	"github.com/parkmux/parkmux/hooks/transcript"
-	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/panes"
 	"github.com/parkmux/parkmux/panes/vt"
-	"github.com/parkmux/parkmux/procmem"
 )
 
 const (
@@ -49,9 +45,14 @@ func (s *Session) output() {
 	case s.Shell, s.pane.Term.Modes().Sync:
 	case s.waking != nil || s.exchanging():
 		s.Refresh()
-	case s.verdict.Activity == state.Idle, !s.run.Confirmed && s.pane.Term.Modes().BracketedPaste && time.Since(s.run.Started) < startup:
+	case s.verdict.Activity == state.Idle, s.starting():
 		s.settle.Ensure(settleAfter)
 	}
+}
+
+// starting reports whether Claude Code takes input, and may soon say that it is up.
+func (s *Session) starting() bool {
+	return !s.run.Confirmed && s.pane.Term.Modes().BracketedPaste && time.Since(s.run.Started) < startup
 }
 
 func (s *Session) paneEvent(e vt.Event) {
@@ -73,54 +74,12 @@ func (s *Session) retitle(title string) {
 	}
 	// Claude Code also uses a name as its title. That is kept apart, so that a
 	// name made by the model displaces nothing.
-	if title = vt.Truncate(title, 200); title != "" && title != r.Title && title != r.AutoName && title != r.Name && s.phase != Parking {
+	title = vt.Truncate(title, 200)
+	isName := title == r.AutoName || title == r.Name
+	if title != "" && title != r.Title && !isName && s.phase != Parking {
 		r.Title = title
 		s.emit(Changed{})
 	}
-}
-
-// hook takes an event of the session's own process.
-func (s *Session) hook(e hooks.Event) hooks.Answer {
-	now, r := time.Now(), &s.Record
-	typed := e.Name == hooks.PromptSubmit && transcript.Typed(e.Prompt) && !s.run.Tracker.FromTimer(e.Prompt)
-	s.run.Tracker.Hook(e, now)
-	s.run.Hooked, s.run.EndedByUser = true, e.EndedByUser()
-	if e.Editor != s.run.Editor {
-		s.run.Editor = ""
-	}
-	if e.AgentID != "" || e.Name == hooks.SessionEnd {
-		s.Refresh()
-		return hooks.Answer{}
-	}
-	s.identify(e.SessionID)
-	if filepath.IsAbs(e.Transcript) && filepath.Base(e.Transcript) == string(r.ID)+".jsonl" {
-		s.run.Transcript = e.Transcript
-	}
-	r.Model, r.Effort = cmp.Or(e.ToModel, e.Model, r.Model), cmp.Or(e.Effort.Level, r.Effort)
-	r.PermissionMode = cmp.Or(e.PermissionMode, r.PermissionMode)
-	s.Refresh()
-
-	var answer hooks.Answer
-	switch {
-	case typed:
-		prompt := vt.Truncate(vt.Sanitize(e.Prompt), 300)
-		r.Turns++
-		r.FirstPrompt, r.LastPrompt, r.LastUsed = cmp.Or(r.FirstPrompt, prompt), prompt, now
-		r.Note, r.StoppedAt = "", time.Time{} // both were about where it stood
-		answer.Title, s.run.PendingName = s.run.PendingName, ""
-		s.run.Touched, s.run.Confirmed, s.run.Unseen = true, true, false
-		s.save()
-		s.emit(Prompted{})
-	case e.Name == hooks.Stop, e.Name == hooks.StopFailure:
-		r.LastTurn = now
-		s.scan(s.Refresh)
-	case e.Name == hooks.DirectoryAdded && filepath.IsAbs(e.Directory):
-		addDir(r, e.Directory)
-		s.save()
-	case e.Name == hooks.ModelSwitch:
-		s.save()
-	}
-	return answer
 }
 
 // Refresh reads the registry and the screen, and acts on the state that results.
@@ -138,7 +97,8 @@ func (s *Session) Refresh() {
 	s.readPrompt()
 	s.confirm()
 	s.advanceDelivery()
-	if s.advanceWake(); s.pane == nil {
+	s.advanceWake()
+	if s.pane == nil { // the wake has failed
 		return
 	}
 	s.react(was)
@@ -170,7 +130,7 @@ func (s *Session) react(was state.Verdict) {
 		s.run.Resumed = false
 		s.emit(Resumed{})
 	}
-	if request := s.run.WhenClear; request != nil && len(standing(policy.Blockers(s.facts(s.verdict)), request.Reason)) == 0 {
+	if request := s.run.WhenClear; request != nil && s.recordable() && len(s.blockersFor(request.Reason)) == 0 {
 		s.rest.Ensure(restAfter)
 	}
 }
@@ -182,59 +142,6 @@ func (s *Session) publish(before roster.Row) {
 		s.save()
 	} else if after.Facts != before.Facts || after.Asking != before.Asking || after.Evidence != before.Evidence {
 		s.emit(Changed{})
-	}
-}
-
-// claude returns the process that is Claude Code itself.
-func (s *Session) claude() procmem.Process { return cmp.Or(s.run.Claude, s.pane.Process) }
-
-// findClaude looks for the topmost process of the pane that has registered.
-func (s *Session) findClaude() {
-	if _, ok := state.ReadEntry(s.Record.ConfigDir, s.pane.Process); ok {
-		s.run.Claude = s.pane.Process
-		return
-	}
-	for _, running := range state.ReadRegistry(s.Record.ConfigDir) {
-		if running.InTerminal() && descends(running.Process, s.pane.Process) {
-			s.run.Claude = running.Process
-		}
-	}
-}
-
-func descends(p, ancestor procmem.Process) bool {
-	for err := error(nil); err == nil && p.PID > 1; p, err = p.Parent() {
-		if p == ancestor {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *Session) readRegistry() {
-	if s.run.Claude.PID == 0 {
-		s.findClaude()
-	}
-	entry, ok := state.ReadEntry(s.Record.ConfigDir, s.claude())
-	old := s.run.Tracker.Registry
-	if !ok || entry == old { // a file that is half written is followed by another change
-		return
-	}
-	s.run.Tracker.SetRegistry(entry)
-	if entry.SessionID != old.SessionID {
-		s.identify(entry.SessionID)
-	}
-	if entry.Dir != old.Dir && filepath.IsAbs(entry.Dir) {
-		s.locate(entry.Dir)
-	}
-	r := &s.Record
-	if name := entry.UserName(); name != "" && name != old.UserName() && name != r.AutoName && name != r.Name {
-		// The name that a resume starts with is older than one given here since.
-		if s.run.Confirmed || r.Name == "" {
-			r.Name, s.run.PendingName = vt.Sanitize(name), ""
-		}
-	}
-	if entry.Name != "" && entry.Name == s.run.PendingName {
-		s.run.PendingName = ""
 	}
 }
 
@@ -268,7 +175,8 @@ func (s *Session) readPrompt() {
 
 // rested runs once the session has stayed idle for a moment.
 func (s *Session) rested() {
-	switch s.Refresh(); {
+	s.Refresh()
+	switch {
 	case s.phase != Live || s.verdict.Activity != state.Idle:
 	case s.run.Worked:
 		s.run.Worked = false
@@ -281,7 +189,8 @@ func (s *Session) rested() {
 
 // finished follows the last of a run of turns, once the transcript has been read.
 func (s *Session) finished() {
-	if turn := s.run.Scanned.LastTurn; !s.run.Hooked && turn.ID != s.run.CountedTurn {
+	turn := s.run.Scanned.LastTurn
+	if !s.run.Hooked && turn.ID != s.run.CountedTurn && turn.At.After(s.run.Started) {
 		s.run.CountedTurn, s.run.Touched = turn.ID, true
 		s.Record.Turns++
 		s.emit(Prompted{})

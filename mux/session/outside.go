@@ -88,8 +88,3 @@ func EditRow(from *store.Store, row roster.Row, edit control.Edit) error {
 	_, err := Ask(row.Socket, control.Request{Edit: &edit})
 	return err
 }
-
-// addFreed blocks. The total is a nicety, so a failure is no error.
-func addFreed(to *store.Store, freed uint64) {
-	_ = to.EditPrefs(func(p *store.Prefs) { p.Freed += freed })
-}

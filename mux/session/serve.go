@@ -2,14 +2,10 @@ package session
 
 import (
 	"errors"
-	"slices"
+	"time"
 
-	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/control"
-	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/procmem"
-	"github.com/parkmux/parkmux/store"
 )
 
 // serve answers a request on the pane's socket.
@@ -25,7 +21,7 @@ func (s *Session) serve(request control.Request, conn *control.Conn) {
 		conn.Reply(control.Response{Handled: s.offerFile(request.Editor)})
 	case request.Park != nil && request.Park.WhenClear && s.phase == Live && !s.Shell:
 		s.ParkWhenClear(request.Park)
-		conn.Reply(control.Response{Deferred: true})
+		conn.Reply(control.Response{})
 	case request.Park != nil:
 		s.Park(*request.Park, func(freed uint64, err error) {
 			response := failure(err)
@@ -80,59 +76,5 @@ func Ask(socket string, request control.Request) (control.Response, error) {
 	return response, nil
 }
 
-func (s *Session) serveHook(e hooks.Event, conn *control.Conn) {
-	block := func(reason string) { conn.Reply(control.Response{Answer: hooks.Answer{Block: reason}}) }
-	command, argument := e.Command()
-	if !s.owns(e.PID) {
-		if command != "" {
-			block(text.CommandUnreachable.String())
-		} else {
-			conn.Reply(control.Response{})
-		}
-		return
-	}
-	answer := s.hook(e)
-	switch command {
-	case hooks.Park:
-		s.parkByCommand(argument, conn, block)
-	case hooks.Save:
-		s.emit(SaveAsked{List: argument == "list"})
-		block(text.SaveShown.String())
-	default:
-		conn.Reply(control.Response{Answer: answer})
-	}
-}
-
-// owns reports whether a hook was run by the pane's own Claude Code, which may
-// stand behind a wrapper script, and not by one that the session started.
-func (s *Session) owns(pid int) bool {
-	if s.run.Claude.PID == 0 {
-		s.findClaude()
-	}
-	// A wrapper may choose a config folder of its own, and with it another registry.
-	if p, err := procmem.Find(pid); s.run.Claude.PID == 0 && err == nil && descends(p, s.pane.Process) {
-		s.run.Claude = p
-	}
-	return pid == s.claude().PID
-}
-
-// parkByCommand stops Claude Code while it waits for the hook, which leaves no
-// trace of the command in the conversation. Any answer would.
-func (s *Session) parkByCommand(note string, conn *control.Conn, block func(reason string)) {
-	request := control.Park{Note: note, Reason: store.ByHand}
-	s.input.commanding = true
-	s.park(&parking{Park: request, byCommand: true, done: func(_ uint64, err error) {
-		s.input.commanding = false
-		refusal, refused := errors.AsType[*Refusal](err)
-		switch {
-		case err == nil:
-			conn.Close()
-		case refused && slices.Equal(refusal.Blockers, []policy.Blocker{policy.BlockerWorking}):
-			s.ParkWhenClear(&request)
-			block(text.ParkDeferred.String())
-		default:
-			block(text.Describe(err))
-			s.emit(Failed{&CommandRefused{err, request}})
-		}
-	}})
-}
+// askMargin is what a park may take besides its two waits, on a slow disk.
+const askMargin = 10 * time.Second

@@ -11,7 +11,6 @@ import (
 
 	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/hooks/state"
-	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/layout"
 	"github.com/parkmux/parkmux/mux/policy"
@@ -69,54 +68,6 @@ type Session struct {
 	settle, rest, checkpoint *loop.Timer
 }
 
-// run is what is known of the present process. It moves with the pane.
-type run struct {
-	// Claude is the pane's process, or the one that a wrapper script started.
-	// It is zero until it has been found in the registry.
-	Claude  procmem.Process  `json:"claude"`
-	Tracker state.Tracker    `json:"tracker"`
-	Scanned transcript.Facts `json:"scanned"`
-	Started time.Time        `json:"started"`
-	// Transcript is where the hooks say that it is or will be.
-	Transcript string `json:"transcript"`
-	// Confirmed is set once Claude Code is up. Until then it may yet refuse the
-	// conversation, so the stored record is left alone.
-	Confirmed bool `json:"confirmed"`
-	Hooked    bool `json:"hooked"`
-	Resumed   bool `json:"resumed"` // and the user is yet to be told where it stood
-	Touched   bool `json:"touched"`
-	Entered   bool `json:"entered"` // Enter has been pressed
-	Unseen    bool `json:"unseen"`
-	// Fullscreen is set while Claude Code draws on the alternate screen.
-	Fullscreen bool `json:"fullscreen"`
-	Worked     bool `json:"worked"` // since it last came to rest
-	// CountedTurn is the last turn in Record.Turns, where no hook counts them.
-	CountedTurn string `json:"counted_turn"`
-	SeenEffort  string `json:"seen_effort"`
-	// Shared means that another parkmux has the same conversation open.
-	Shared      bool `json:"shared"`
-	EndedByUser bool `json:"ended_by_user"`
-	Warned      bool `json:"warned"` // of a failed write
-
-	// Editor is the script that reads drafts, or "" if Claude Code will not call it.
-	Editor string `json:"editor"`
-	// Undelivered is a stored draft that is yet to be put back in the prompt.
-	Undelivered string `json:"undelivered"`
-	// SeenDraft is the draft as the screen last showed it. It is not exact, and
-	// is used only where the alternative is to lose it.
-	SeenDraft  string `json:"seen_draft"`
-	DraftTyped bool   `json:"draft_typed"` // since the draft was last stored
-	// Restored is set while the prompt holds a draft that came from the store.
-	Restored bool `json:"restored"`
-	// Attachment is set while the draft is known to hold more than text.
-	Attachment bool `json:"attachment"`
-	// Queued means that the last thing submitted waits behind a turn.
-	Queued bool `json:"queued"`
-
-	PendingName string        `json:"pending_name"` // for Claude Code, at the next prompt
-	WhenClear   *control.Park `json:"when_clear"`
-}
-
 // Phase returns where the session is in its life.
 func (s *Session) Phase() Phase { return s.phase }
 
@@ -158,8 +109,11 @@ func (s *Session) Prompted() bool { return s.run.Touched || s.used() }
 
 // Untouched reports whether closing the session would lose nothing at all.
 func (s *Session) Untouched() bool {
-	return s.phase == Live && !s.Shell && !s.Prompted() && (s.verdict.Activity == state.Idle || !s.run.Entered) &&
-		!s.Prompt().HasDraft && s.run.SeenDraft == "" && !s.prompt.Stashed
+	if s.phase != Live || s.Shell || s.Prompted() {
+		return false
+	}
+	mayBeAtWork := s.run.Entered && s.verdict.Activity != state.Idle
+	return !mayBeAtWork && !s.Prompt().HasDraft && !s.run.hasDraft() && !s.prompt.Stashed
 }
 
 // RunsProgram reports whether a shell has a program in the foreground.

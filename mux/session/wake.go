@@ -174,12 +174,16 @@ func (s *Session) advanceWake() {
 	if w.reading.IsZero() && s.pane.Term.Modes().BracketedPaste {
 		w.reading = now
 	}
-	switch overdue := !w.reading.IsZero() && now.Sub(w.reading) > dialogAfter; {
+	overdue := !w.reading.IsZero() && now.Sub(w.reading) > dialogAfter
+	delivering := s.exchanging() || s.ready() && (s.owesText() || s.input.pasting)
+	// The user has answered a dialog, and it is up, though with no prompt box that can be read.
+	pastDialog := w.keysPass && overdue && s.run.Confirmed && s.verdict.Activity == state.Idle
+	switch {
 	case s.run.Confirmed && s.wokeAnother():
 		s.failWake(text.WokeAnother.Err())
-	case s.exchanging(), s.ready() && (s.owesText() || s.input.pasting):
+	case delivering:
 		w.keysPass, w.dialogAt = false, time.Time{} // a further dialog gets its own pause
-	case s.ready(), w.keysPass && s.run.Confirmed && s.verdict.Activity == state.Idle && overdue:
+	case s.ready(), pastDialog:
 		s.stopWaking()
 		s.phase, s.still = Live, nil
 		s.emit(Changed{})
@@ -222,7 +226,10 @@ func (s *Session) failWake(cause error) {
 		}
 		return errors.Join(err, s.ledger.release())
 	}, s.report)
-	s.storeHeld()
+	// Text for a session that another parkmux has waits here, for a take-over.
+	if live, ok := errors.AsType[*LiveElsewhere](cause); !ok || live.Row.Outside {
+		s.StoreTyped()
+	}
 	s.emit(Changed{})
 	if cause != nil {
 		s.emit(Failed{cause})
@@ -233,5 +240,16 @@ func (s *Session) stopWaking() {
 	if s.waking != nil {
 		s.waking.tick.Stop()
 		s.waking = nil
+	}
+}
+
+// restoreTranscript puts back the transcript of a session that is about to be
+// resumed by a flag. If that fails, Claude Code reports the missing conversation.
+func restoreTranscript(from *store.Store, id store.ID) {
+	if lease, err := from.Acquire(id); err == nil {
+		if record, err := lease.Load(); err == nil {
+			_ = lease.RestoreTranscript(record)
+		}
+		_ = lease.Close()
 	}
 }

@@ -64,14 +64,19 @@ var (
 	WindowPlace       = Message{"another window (%s, process %d)", "另一個視窗（%s，行程 %d）"}
 	DetachedPlace     = Message{"a detached parkmux (process %d)", "已分離的 parkmux（行程 %d）"}
 	LiveInWindowShort = Message{"It is live in another window.", "它正在另一個視窗中執行。"}
-	RangWindow        = Message{"Rang %s.", "已呼叫%s。"}
-	Rung              = Message{"“%s” is here.", "「%s」在這裡。"}
-	MovedTo           = Message{"“%s” has moved to another window (%s).", "「%s」已移至另一個視窗（%s）。"}
-	NotTaken          = Message{"Not taken over: %s", "未能接手：%s"}
-	HandoverBusy      = Message{"it is being parked, woken or moved. Try again.", "它正在停放、喚醒或移動，請再試一次。"}
-	HandoverVersion   = Message{"its parkmux is too different from this one. Park it, then wake it here.", "它的 parkmux 版本與這一個差異太大。請先停放，再於此處喚醒。"}
-	NoAnswer          = Message{"Its window does not answer: %s", "它的視窗沒有回應：%s"}
-	UnknownRequest    = Message{"Its parkmux is too old for that. Take it over with parkmux wake.", "它的 parkmux 版本太舊。請用 parkmux wake 接手。"}
+	LivePane          = Message{"Live in %s. Press Enter to take it over.", "正在%s中執行。按 Enter 接手。"}
+	LiveAsItIs        = Message{
+		"%s A prompt or flags cannot be given to it. To take it over as it is: parkmux wake %s",
+		"%s無法對它加上提示或旗標。若要照原樣接手：parkmux wake %s",
+	}
+	RangWindow      = Message{"Rang %s.", "已呼叫%s。"}
+	Rung            = Message{"“%s” is here.", "「%s」在這裡。"}
+	MovedTo         = Message{"“%s” has moved to another window (%s).", "「%s」已移至另一個視窗（%s）。"}
+	NotTaken        = Message{"Not taken over: %s", "未能接手：%s"}
+	HandoverBusy    = Message{"it is being parked, woken or moved. Try again.", "它正在停放、喚醒或移動，請再試一次。"}
+	HandoverVersion = Message{"its parkmux is too different from this one. Park it, then wake it here.", "它的 parkmux 版本與這一個差異太大。請先停放，再於此處喚醒。"}
+	NoAnswer        = Message{"Its window does not answer: %s", "它的視窗沒有回應：%s"}
+	UnknownRequest  = Message{"Its parkmux is too old for that. Take it over with parkmux wake.", "它的 parkmux 版本太舊。請用 parkmux wake 接手。"}
 )
 
 // Leaving.
