@@ -68,23 +68,27 @@ func (a *App) split(p *pane, axis layout.Axis) {
 
 // askFolder starts a session in a folder, or for "+name" in a new git worktree,
 // which Claude Code makes.
-func (a *App) askFolder(from string) {
-	a.ask(text.FolderLabel.String(), "", func(answer string) {
+func (a *App) askFolder(from string) { a.askFolderAs(text.FolderLabel.String(), "", from) }
+
+// askFolderAs stays open after a mistake, so that the correction cannot reach a pane.
+func (a *App) askFolderAs(label, typed, from string) {
+	a.ask(label, typed, func(answer string) {
 		answer = strings.TrimSpace(answer)
 		if name, worktree := strings.CutPrefix(answer, "+"); worktree {
 			a.newSession([]string{strings.TrimSuffix("--worktree="+strings.TrimSpace(name), "=")}, from)
 			return
 		}
+		dir := answer
 		if rest, inHome := strings.CutPrefix(answer+"/", "~/"); inHome {
-			answer = filepath.Join(os.Getenv("HOME"), rest)
+			dir = filepath.Join(os.Getenv("HOME"), rest)
 		} else if !filepath.IsAbs(answer) {
-			answer = filepath.Join(from, answer)
+			dir = filepath.Join(from, answer)
 		}
-		if !isFolder(answer) {
-			a.toast(text.NoSuchFolder.With(text.Path(answer))).style = a.theme().Red
+		if !isFolder(dir) {
+			a.askFolderAs(text.NoSuchFolder.With(text.Path(dir)), answer, from)
 			return
 		}
-		a.newSession(nil, answer)
+		a.newSession(nil, dir)
 	})
 }
 

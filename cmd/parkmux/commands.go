@@ -36,18 +36,24 @@ func (env environment) commands() *cobra.Command {
 	root := &cobra.Command{Use: "parkmux", SilenceErrors: true, SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { env.printHelp(cmd) })
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return badUsage(cmd, describeFlagError(err)) })
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return badUsage(cmd, describeFlagError(cmd, err)) })
 	add := func(use string, about text.Message, least, most int, run func(args []string) error) *cobra.Command {
+		takesID := strings.Contains(use, "ID")
 		cmd := &cobra.Command{
 			Use: use, Short: about.String(), ValidArgsFunction: cobra.NoFileCompletions,
 			RunE: func(cmd *cobra.Command, args []string) error {
-				if len(args) < least || len(args) > most {
-					return badUsage(cmd, text.BadArguments.String())
+				switch {
+				case len(args) > most:
+					return badUsage(cmd, text.ExtraArgument.With(cmd.Name(), args[most]))
+				case len(args) < least && takesID:
+					return badUsage(cmd, text.NeedsID.With(cmd.Name()))
+				case len(args) < least:
+					return badUsage(cmd, text.NeedsArgument.With(cmd.Name()))
 				}
 				return run(args)
 			},
 		}
-		if strings.Contains(use, "ID") {
+		if takesID {
 			cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 				if len(args) >= most {
 					return nil, cobra.ShellCompDirectiveNoFileComp
@@ -68,10 +74,13 @@ func (env environment) commands() *cobra.Command {
 
 	var park *cobra.Command
 	park = add("park ID… [--note TEXT] [--force] | --suggested", text.AboutPark, 0, many, env.withStore(func(st *store.Store, args []string) error {
-		if suggested == (len(args) > 0) || suggested && force {
-			return badUsage(park, text.BadArguments.String())
-		} else if suggested {
+		switch {
+		case suggested && (force || len(args) > 0):
+			return badUsage(park, text.SuggestedAlone.String())
+		case suggested:
 			return env.parkSuggested(st, note)
+		case len(args) == 0:
+			return badUsage(park, text.NeedsIDOrSuggested.String())
 		}
 		return eachSession(st, args, func(row *roster.Row) error {
 			return parkRow(st, row, control.Park{Note: note, Force: force, Reason: store.ByHand})
@@ -108,7 +117,7 @@ func (env environment) commands() *cobra.Command {
 		case "fish":
 			return root.GenFishCompletion(os.Stdout, true)
 		}
-		return badUsage(completion, text.BadArguments.String())
+		return badUsage(completion, text.NoSuchShell.With(args[0]))
 	})
 	completion.ValidArgsFunction = cobra.FixedCompletions([]string{"bash", "zsh", "fish"}, cobra.ShellCompDirectiveNoFileComp)
 
@@ -116,7 +125,7 @@ func (env environment) commands() *cobra.Command {
 	help = add("help [COMMAND]", text.AboutHelp, 0, 1, func(args []string) error {
 		cmd, _, err := root.Find(args)
 		if err != nil {
-			return badUsage(help, text.BadArguments.String())
+			return badUsage(help, text.NoSuchCommand.With(args[0]))
 		}
 		env.printHelp(cmd)
 		return nil

@@ -45,6 +45,9 @@ func TestCommandsWithNoSession(t *testing.T) {
 		{"park x --note", 2, "--note needs a value"},
 		{"ls --jsno", 2, "no flag “jsno”"},
 		{"wake a b", 2, "Usage: parkmux wake"},
+		{"wake a b", 2, "“b” is an argument too many for wake"},
+		{"why", 2, "why needs a session's ID"},
+		{"help nope", 2, "no command “nope”"},
 		{"help me fix this", 2, "put -- before them"},
 		{"help me", 2, "put -- before them"},
 		{"completion csh", 2, "bash|zsh|fish"},
@@ -95,6 +98,8 @@ func TestCommandsTakeASessionThroughItsLife(t *testing.T) {
 	commandsExpect(t, elsewhere, "park "+strings.ToUpper(id[:6])+" --note later", 0, "Parked “retry-timeouts”. Freed")
 	commandsExpect(t, world, "park "+id, 0, "is not running")
 	commandsExpect(t, world, "ls", 0, "later")
+	commandsExpect(t, world, "park "+id+" --note sooner", 0, "note is updated")
+	commandsExpect(t, world, "why "+id, 0, "parked by hand")
 	commandsExpect(t, world, "wake retry-timeouts", 1, "needs a terminal")
 	if out := world.MustRun("__complete", "park", ""); strings.Contains(out, id) {
 		t.Errorf("a parked session is offered for parking: %q", out)

@@ -233,3 +233,12 @@ func TestOnlyRealUseResetsTheIdleClock(t *testing.T) {
 	window.Type("x")
 	world.WaitSession(func(s story.Session) bool { return s.State == "idle" && s.IdleSeconds < 2 })
 }
+
+func TestASessionIsSavedFromItsFirstPromptOn(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window := world.Open()
+	window.WaitPrompt()
+	window.Submit("run: touch file")
+	safetyRefused(t, world, "blocked")
+}

@@ -64,9 +64,9 @@ func printTable(rows [][]string) {
 	fmt.Print(out.String())
 }
 
-func describeFlagError(err error) string {
+func describeFlagError(cmd *cobra.Command, err error) string {
 	if e, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		return text.UnknownFlag.With(e.GetSpecifiedName())
+		return text.UnknownFlag.With(cmd.Name(), e.GetSpecifiedName())
 	}
 	if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return text.FlagNeedsValue.With(e.GetSpecifiedName())

@@ -129,6 +129,7 @@ func printSessions(rows []*roster.Row, suggested func(*roster.Row) bool, now tim
 		if row.State.Stopped() || row.State.AtRest() {
 			idle = text.Span(row.IdleFor(now))
 		}
+		remarks = append(remarks, ui.Occupation(row))
 		if row.Pinned {
 			remarks = append(remarks, text.Pinned.String())
 		}

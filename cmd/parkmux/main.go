@@ -88,6 +88,12 @@ func conclude(err error) int {
 	return statusFailed
 }
 
+// refuse says why a guard stops a command.
+func refuse(why string) error {
+	fmt.Fprintln(os.Stderr, "parkmux:", why)
+	return exitStatus(statusRefused)
+}
+
 func chooseLanguage(configured config.Language) {
 	ofClaude := ""
 	if configured == config.LanguageAuto {

@@ -86,8 +86,8 @@ func TestShellPanesAndFolders(t *testing.T) {
 
 	window.Prefix("C")
 	window.Type("nowhere\r")
-	window.See("other/nowhere is not a folder")
-	window.Prefix("C")
+	window.See("other/nowhere is not a folder. Try again: nowhere")
+	window.Press("ctrl+u")
 	window.Type(world.Dir)
 	window.Click("Enter OK")
 	startsIn(3, world.Dir)

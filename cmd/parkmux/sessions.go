@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/parkmux/parkmux/hooks/launch"
@@ -77,11 +76,15 @@ func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
 
 // noteParked is a park of a session that has stopped already.
 func noteParked(st *store.Store, row *roster.Row, note string) error {
-	fmt.Println(text.AlreadyParked.With(row.Title))
 	if note == "" {
+		fmt.Println(text.AlreadyParked.With(row.Title))
 		return nil
 	}
-	return session.EditRow(st, *row, control.Edit{Note: &note})
+	if err := session.EditRow(st, *row, control.Edit{Note: &note}); err != nil {
+		return err
+	}
+	fmt.Println(text.NoteUpdated.With(row.Title))
+	return nil
 }
 
 func (env environment) parkSuggested(st *store.Store, note string) error {
@@ -128,8 +131,7 @@ func liveRowOf(st *store.Store, command launch.Command) *roster.Row {
 func (env environment) resumeLive(st *store.Store, row *roster.Row, command launch.Command) error {
 	asksMore := command.Prompt || command.Name != "" || command.Worktree || len(command.Lasting) > 0
 	if asksMore && !row.Outside {
-		fmt.Fprintln(os.Stderr, "parkmux:", text.LiveAsItIs.With((&session.LiveElsewhere{Row: *row}).Error(), row.Record.ID.Short()))
-		return exitStatus(statusRefused)
+		return refuse(text.LiveAsItIs.With((&session.LiveElsewhere{Row: *row}).Error(), row.Record.ID.Short()))
 	}
 	return env.wake(st, row, false)
 }
@@ -152,7 +154,7 @@ func forget(st *store.Store, words []string) error {
 	}
 	return eachOf(rows, words, func(row *roster.Row) error {
 		if !row.State.Stopped() {
-			return store.ErrHeld
+			return refuse(text.ForgetRunning.With(row.Title))
 		}
 		lease, err := st.Acquire(row.Record.ID)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
@@ -24,6 +25,7 @@ const (
 	whyBlockers
 	whyParking
 	whyNote
+	whySettings
 )
 
 func (env environment) why(st *store.Store, words []string) error {
@@ -52,9 +54,9 @@ func (env environment) why(st *store.Store, words []string) error {
 	say(whySession, text.Parts(row.Title, record.AutoName, row.ID))
 	say(whyFolder, text.Parts(text.Path(record.Dir), record.Branch))
 	say(whyNote, text.Parts(record.Note))
-	settings := text.Parts(record.Model, record.Effort, record.PermissionMode)
+	say(whySettings, describeSettings(record))
 	if row.State.Stopped() {
-		say(whyState, text.Parts(text.State(row.State), text.WhyStopped.With(text.Ago(row.StoppedAt(), now), cmp.Or(record.Reason, store.Crash))), settings)
+		say(whyState, text.Parts(text.State(row.State), text.WhyStopped.With(text.Ago(row.StoppedAt(), now), text.StopReason(record.Reason))))
 		printTable(table)
 		return nil
 	}
@@ -64,10 +66,10 @@ func (env environment) why(st *store.Store, words []string) error {
 		idle = text.WhyIdleFor.With(text.Span(row.IdleFor(now)))
 	}
 	if row.Outside {
-		place = text.Outside.String()
+		place = text.WhyOutside.String()
 	}
 	say(whyState, text.Parts(text.State(row.State), idle, row.Asking))
-	say(whyRuns, place, settings)
+	say(whyRuns, place)
 	evidence := row.Evidence
 	say(whyEvidence, text.WhyEvidence.With(cmp.Or(evidence.Output, nothing), cmp.Or(evidence.Registry, nothing), cmp.Or(evidence.Hook, nothing)))
 	say(whyMemory, memoryByProcess(measured[slices.IndexFunc(measured, func(m roster.Measured) bool { return m.Row == row })])...)
@@ -84,6 +86,17 @@ func (env environment) why(st *store.Store, words []string) error {
 	}
 	printTable(table)
 	return nil
+}
+
+func describeSettings(r store.Record) string {
+	parts := []string{r.Model}
+	if r.Effort != "" {
+		parts = append(parts, text.Effort.With(r.Effort))
+	}
+	if r.PermissionMode != "" {
+		parts = append(parts, text.WhyMode.With(launch.ModeName(r.PermissionMode)))
+	}
+	return text.Parts(parts...)
 }
 
 func memoryByProcess(m roster.Measured) []string {

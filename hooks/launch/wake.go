@@ -137,6 +137,14 @@ func wakeMode(last, first string) string {
 	return manualMode
 }
 
+// ModeName returns a permission mode as Claude Code names it to people.
+func ModeName(mode string) string {
+	if mode == manualMode {
+		return "manual"
+	}
+	return mode
+}
+
 func pluginFlag(dir string) []string {
 	if dir == "" {
 		return nil

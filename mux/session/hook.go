@@ -84,6 +84,7 @@ func (s *Session) hook(e hooks.Event) hooks.Answer {
 		answer.Title, s.run.PendingName = s.run.PendingName, ""
 		s.run.Touched, s.run.Confirmed, s.run.Unseen = true, true, false
 		s.save()
+		s.awaitTranscript(transcriptTries)
 		s.emit(Prompted{})
 	case e.Name == hooks.Stop, e.Name == hooks.StopFailure:
 		r.LastTurn = now

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/store"
@@ -83,6 +84,25 @@ func (s *Session) scan(done func()) {
 		s.locate(s.Record.Dir)
 		s.save()
 		done()
+	})
+}
+
+// A transcript appears a moment after the first prompt, or never if it is turned off.
+const (
+	transcriptTick  = 250 * time.Millisecond
+	transcriptTries = 20
+)
+
+// awaitTranscript finds a new conversation's transcript without waiting for the
+// end of its first turn, until which it would count as unsaved.
+func (s *Session) awaitTranscript(tries int) {
+	if tries == 0 || s.Record.Transcript != "" {
+		return
+	}
+	s.host.Loop.After(transcriptTick, func() {
+		if s.phase == Live && s.Record.Transcript == "" {
+			s.scan(func() { s.awaitTranscript(tries - 1) })
+		}
 	})
 }
 

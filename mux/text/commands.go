@@ -37,11 +37,17 @@ var (
 	FlagForceWake = Message{"Take it from another window without asking", "不經詢問就從其他視窗接手"}
 	FlagSuggested = Message{"Park every session that is suggested", "停放所有建議停放的工作階段"}
 
-	BadUsage     = Message{"%s\nUsage: parkmux %s\nTo send these words to Claude Code as a prompt, put -- before them.", "%s\n用法：parkmux %s\n若要將這些文字當作提示詞送給 Claude Code，請在前面加上 --。"}
-	BadArguments = Message{"Those are not the arguments that it takes.", "引數不正確。"}
-	BadFlag      = Message{"Bad flag: %s.", "旗標有誤：%s。"}
+	BadUsage           = Message{"%s\nUsage: parkmux %s\nTo send these words to Claude Code as a prompt, put -- before them.", "%s\n用法：parkmux %s\n若要將這些文字當作提示詞送給 Claude Code，請在前面加上 --。"}
+	NeedsArgument      = Message{"%s needs an argument.", "%s 需要一個引數。"}
+	NeedsID            = Message{"%s needs a session's ID. parkmux ls lists them.", "%s 需要工作階段的 ID。parkmux ls 可列出全部。"}
+	ExtraArgument      = Message{"“%[2]s” is an argument too many for %[1]s.", "對 %[1]s 而言，「%[2]s」是多餘的引數。"}
+	NeedsIDOrSuggested = Message{"park needs a session's ID, or --suggested.", "park 需要工作階段的 ID，或 --suggested。"}
+	SuggestedAlone     = Message{"--suggested takes no ID and no --force.", "--suggested 不能與 ID 或 --force 併用。"}
+	NoSuchShell        = Message{"There is no completion for “%s”.", "沒有「%s」的自動補全。"}
+	NoSuchCommand      = Message{"There is no command “%s”.", "沒有「%s」這個指令。"}
+	BadFlag            = Message{"Bad flag: %s.", "旗標有誤：%s。"}
 
-	UnknownFlag    = Message{"It has no flag “%s”.", "沒有「%s」這個旗標。"}
+	UnknownFlag    = Message{"%s has no flag “%s”.", "%s 沒有「%s」這個旗標。"}
 	FlagNeedsValue = Message{"--%s needs a value.", "--%s 需要一個值。"}
 )
 
@@ -50,9 +56,13 @@ var (
 	NoSuchSession    = Message{"There is no session “%s”. parkmux ls lists them.", "沒有「%s」這個工作階段。parkmux ls 可列出全部。"}
 	AmbiguousSession = Message{"“%s” fits %d sessions (%s). Give more of an id.", "「%s」符合 %d 個工作階段（%s），請提供更完整的識別碼。"}
 	NoSessions       = Message{"There are no sessions. Run parkmux to start one.", "目前沒有工作階段。執行 parkmux 即可啟動。"}
-	ListColumns      = Message{"ID\tSTATE\tMEMORY\tIDLE\tTITLE\tFOLDER\t", "識別碼\t狀態\t記憶體\t閒置\t標題\t資料夾\t"}
+	ListColumns      = Message{"ID\tSTATE\tMEMORY\tIDLE\tTITLE\tFOLDER\tNOTES", "識別碼\t狀態\t記憶體\t閒置\t標題\t資料夾\t備註"}
 	Pinned           = Message{"pinned", "已釘選"}
 	AlreadyParked    = Message{"“%s” is not running, and stays in the list.", "「%s」並未執行，仍保留在清單中。"}
+	NoteUpdated      = Message{"“%s” is not running. Its note is updated.", "「%s」並未執行，已更新它的備註。"}
+	ForgetRunning    = Message{"“%s” is running. Park it first.", "「%s」正在執行，請先停放。"}
+	InBackground     = Message{"background task", "背景工作"}
+	HasTimer         = Message{"timer", "計時器"}
 	AboutSession     = Message{"“%[1]s”: %[3]s %[2]s", "「%[1]s」：%[3]s%[2]s"}
 	UseForce         = Message{"--force parks it anyway.", "加上 --force 可強制停放。"}
 	NoneSuggested    = Message{"No session is suggested for parking.", "沒有建議停放的工作階段。"}
@@ -61,8 +71,10 @@ var (
 	UnpinnedSession  = Message{"Unpinned “%s”.", "已取消釘選「%s」。"}
 	OpenedInPane     = Message{"Opened in this parkmux window.", "已在這個 parkmux 視窗中開啟。"}
 
-	WhyLabels     = Message{"Session\tState\tFolder\tRuns\tEvidence\tMemory\tBlockers\tParking\tNote", "工作階段\t狀態\t資料夾\t執行於\t依據\t記憶體\t阻礙\t停放\t備註"}
+	WhyLabels     = Message{"Session\tState\tFolder\tRuns in\tEvidence\tMemory\tBlockers\tParking\tNote\tSettings", "工作階段\t狀態\t資料夾\t執行於\t依據\t記憶體\t阻礙\t停放\t備註\t設定"}
 	WhyEvidence   = Message{"output says %s, the registry %s, the last hook was %s", "輸出為 %s，登錄檔為 %s，最後的掛鉤為 %s"}
+	WhyOutside    = Message{"a terminal outside parkmux", "parkmux 之外的終端機"}
+	WhyMode       = Message{"%s mode", "%s 模式"}
 	WhyNothing    = Message{"nothing", "無"}
 	WhyIdleFor    = Message{"for %s", "已持續 %s"}
 	WhySuggested  = Message{"suggested", "建議停放"}

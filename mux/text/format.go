@@ -8,6 +8,7 @@ import (
 
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/store"
 )
 
 // Units and lists.
@@ -99,6 +100,23 @@ func State(s policy.State) string {
 		policy.Parked:      {"parked", "已停放"},
 		policy.Interrupted: {"interrupted", "已中斷"},
 	}[s].String()
+}
+
+// StopReason says why a session stopped.
+func StopReason(reason store.StopReason) string {
+	switch reason {
+	case store.ByHand:
+		return Message{"parked by hand", "手動停放"}.String()
+	case store.Auto:
+		return Message{"parked while idle", "閒置時停放"}.String()
+	case store.Quit:
+		return Message{"its window quit", "視窗已結束"}.String()
+	case store.HangUp:
+		return Message{"its terminal closed", "終端機已關閉"}.String()
+	case store.Imported:
+		return Message{"parked by cc-mod-park", "由 cc-mod-park 停放"}.String()
+	}
+	return Message{"a crash or a signal", "當機或收到訊號"}.String()
 }
 
 // Blocker says what a blocker means, with the word that scripts see.

@@ -72,7 +72,7 @@ var (
 	NoMatch         = Message{"No match.", "找不到符合的內容。"}
 	Copied          = Plural{"Copied %d character.", "Copied %d characters.", "已複製 %d 個字元。"}
 	NoRoom          = Message{"There is no room to split this pane.", "空間不足，無法分割這個窗格。"}
-	NoSuchFolder    = Message{"%s is not a folder.", "%s 不是資料夾。"}
+	NoSuchFolder    = Message{"%s is not a folder. Try again:", "%s 不是資料夾，請再試一次："}
 	NoAttention     = Message{"No other session needs attention.", "沒有其他工作階段需要處理。"}
 	NoSuspend       = Message{"Sessions are not suspended here: %s opens a shell, %s detaches.", "這裡不會暫停工作階段：%s 開啟 shell，%s 分離。"}
 	HasFinished     = Message{"“%s” has finished", "「%s」已完成"}

@@ -190,12 +190,25 @@ func (s *Sidebar) detail(theme Theme, row *roster.Row) Span {
 	case s.Suggested[row.ID]:
 		return Span{Text: text.Suggested.With(text.Span(idle), text.Size(row.Frees)), Style: theme.Teal}
 	}
-	return Span{Text: text.Parts(Whereabouts(row), account, folder, record.Branch), Style: Dim}
+	return Span{Text: text.Parts(Whereabouts(row), Occupation(row), account, folder, record.Branch), Style: Dim}
 }
 
 // showsIdle leaves out the rows whose detail tells it, or that are not idle.
 func (s *Sidebar) showsIdle(row *roster.Row) bool {
 	return (row.State == policy.Idle || row.State == policy.Done) && !row.Shell && !s.Suggested[row.ID]
+}
+
+// Occupation says what goes on in a session that looks idle, and keeps it from being parked.
+func Occupation(row *roster.Row) string {
+	switch {
+	case !row.State.AtRest():
+		return ""
+	case row.Background:
+		return text.InBackground.String()
+	case row.Scheduled:
+		return text.HasTimer.String()
+	}
+	return ""
 }
 
 // Whereabouts says where a live session is, unless it is in this window.
