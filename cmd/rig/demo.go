@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,12 +18,16 @@ func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo [-- ARG...]",
 		Short: "Run parkmux over the real Claude Code and a scripted model, in a throwaway home",
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			return inSandbox(pinned.Current, func(box *sandbox.Sandbox, server *api.Server) error {
 				if err := stageDemo(box, server); err != nil {
 					return err
 				}
-				return runHere(cmd.Context(), box.Command("parkmux", args...))
+				if len(args) == 0 {
+					args = []string{"what can I try here?"}
+				}
+				defer fmt.Println("That was the demo: its home and its sessions are gone. make run starts parkmux for real.")
+				return runHere(box.Command("parkmux", args...))
 			})
 		},
 	}
@@ -103,7 +108,8 @@ func saying(text string, reply api.Reply) api.Reply {
 }
 
 const demoHelp = "This is the real Claude Code, but I am a script. Ask me to **fix the retry path**, " +
-	"**plan the tests** or **choose a database**, then type `/park`. I also know these prompts:\n\n```\n" + api.Keywords + "```"
+	"**plan the tests** or **choose a database**, then type `/park`. " +
+	"Ctrl+\\\\ then `c` opens another session, and an idle one is suggested for parking after a minute. I also know these prompts:\n\n```\n" + api.Keywords + "```"
 
 const (
 	demoFault = "\t\tlast = err\n"

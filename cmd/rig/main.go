@@ -18,12 +18,14 @@ func main() {
 	root := &cobra.Command{Use: "rig", Short: "Run Claude Code and parkmux with no account", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(apiCommand(), claudeCommand(), shellCommand(), demoCommand(), manualCommand(), screenshotCommand())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	err := root.ExecuteContext(ctx)
-	stop()
-	if err != nil {
+	if root.Execute() != nil {
 		os.Exit(1)
 	}
+}
+
+// interrupted lets a command clean up after itself when it is told to stop.
+func interrupted() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func apiCommand() *cobra.Command {
@@ -32,14 +34,16 @@ func apiCommand() *cobra.Command {
 		Short: "Serve the scripted Messages API and print its URL",
 		Long:  "Serve the scripted Messages API and print its URL. It knows these prompts:\n\n" + api.Keywords,
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(*cobra.Command, []string) error {
 			server, err := api.Start()
 			if err != nil {
 				return err
 			}
 			defer server.Close()
 			fmt.Println(server.URL)
-			<-cmd.Context().Done()
+			ctx, stop := interrupted()
+			defer stop()
+			<-ctx.Done()
 			return nil
 		},
 	}

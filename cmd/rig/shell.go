@@ -19,12 +19,12 @@ func shellCommand() *cobra.Command {
 		Use:   "shell [--claude VERSION] [COMMAND [ARG...]]",
 		Short: "Run a shell, or a command, in a throwaway home with claude and the scripted API",
 		Long:  "Run a shell, or a command, in a throwaway home with claude and the scripted API,\nwhich knows these prompts:\n\n" + api.Keywords,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				args = []string{"bash", "--norc"}
 			}
 			return inSandbox(pinned.Version(version), func(box *sandbox.Sandbox, _ *api.Server) error {
-				return runHere(cmd.Context(), box.Command(args[0], args[1:]...))
+				return runHere(box.Command(args[0], args[1:]...))
 			})
 		},
 	}
@@ -51,8 +51,10 @@ func inSandbox(version pinned.Version, use func(*sandbox.Sandbox, *api.Server) e
 	return errors.Join(use(box, server), box.Close())
 }
 
-// runHere runs cmd in the user's terminal, and asks it to end when ctx does.
-func runHere(ctx context.Context, cmd *exec.Cmd) error {
+// runHere runs cmd in the user's terminal, and hangs it up on a signal.
+func runHere(cmd *exec.Cmd) error {
+	ctx, stop := interrupted()
+	defer stop()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	// These describe the terminal, which is the user's, not the sandbox's.
 	cmd.Env = append(cmd.Env, "TERM="+os.Getenv("TERM"), "COLORTERM="+os.Getenv("COLORTERM"))

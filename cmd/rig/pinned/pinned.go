@@ -56,6 +56,7 @@ func Claude(version Version) (string, error) {
 	if _, err := os.Stat(binary); err == nil {
 		return binary, nil
 	}
+	fmt.Fprintf(os.Stderr, "Installing Claude Code %s into .tools with npm, once. It takes about 300 MB.\n", version)
 	if err := install(version, dir); err != nil {
 		return "", fmt.Errorf("install Claude Code %s from npm: %w", version, err)
 	}
