@@ -11,7 +11,8 @@ import (
 type View struct {
 	// Scroll is the number of rows to look back: the top row drawn is the terminal's row -Scroll.
 	Scroll int
-	Dim    bool
+	// Dim draws it faint and without colour.
+	Dim bool
 	// All draws every row, not only those that changed since the terminal was
 	// last drawn. It is needed after Set or Fill has drawn over the pane; a change
 	// of terminal, place, size or View is noticed without it.
@@ -77,7 +78,8 @@ func (f *Frame) drawLine(dst []cell, line vt.Line, skip int, dim bool) {
 	for x, c := range src {
 		if x == 0 || !c.SamePen(pen) {
 			if pen, style, link = c, c.Style(), 0; dim {
-				style.Attrs = style.Attrs&^vt.Bold | vt.Dim
+				// Some terminals do not dim a true colour, and none dims a background.
+				style = vt.Style{Attrs: style.Attrs&^(vt.Bold|vt.Reverse) | vt.Dim}
 			}
 			if uri := line.Link(c); uri != "" {
 				link = f.texts.id(uri)
