@@ -35,8 +35,9 @@ func (a *App) launchIn(dir string, args []string) session.Launch {
 }
 
 func (a *App) addStarted(s *session.Session, err error) {
+	a.dropNotices(func(n *notice) bool { return n.untilStart })
 	if err != nil {
-		a.fail(nil, err)
+		a.fail(nil, err).untilStart = true
 		return
 	}
 	a.addTab(s)

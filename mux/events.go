@@ -166,7 +166,7 @@ func (a *App) exited(p *pane, e session.Exited) {
 	default:
 		a.remove(p)
 		if e.Status != 0 && !p.Shell {
-			a.fail(nil, text.ExitedWith.Err(e.Status, session.Printed(e.Output)))
+			a.fail(nil, text.ExitedWith.Err(e.Status, session.Printed(e.Output))).untilStart = true
 		}
 	}
 }

@@ -3,11 +3,11 @@ package mux
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/keys"
-	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/store"
@@ -206,23 +206,27 @@ func (a *App) terminate() { a.abandon(true) }
 
 // askQuit parks everything and exits, asking first about work that would be stopped.
 func (a *App) askQuit() {
-	var blockers []policy.Blocker
-	var busy []*pane
+	var busy, reasons []string
 	for _, p := range a.work.ordered() {
-		if standing := p.QuitBlockers(); len(standing) > 0 || p.RunsProgram() {
-			blockers, busy = standing, append(busy, p)
+		reason := text.Blockers(p.QuitBlockers())
+		if p.RunsProgram() {
+			reason = text.RunsProgram.String()
+		}
+		if title := a.rowOf(p).Title; reason != "" {
+			busy, reasons = append(busy, title), append(reasons, text.StillBusyOne.With(title, reason))
 		}
 	}
 	if len(busy) == 0 {
 		a.quit(false)
 		return
 	}
-	question := &notice{text: text.StillBusy.With(len(busy)), short: text.StillBusy.With(len(busy))}
-	if len(busy) == 1 && len(blockers) > 0 {
-		question.text = text.StillBusyOne.With(a.rowOf(busy[0]).Title, text.Blockers(blockers))
+	question := &notice{text: strings.Join(reasons, " "), short: text.StillBusy.With(len(busy), text.List(busy))}
+	finish := text.LetFinish
+	if len(busy) > 1 {
+		finish = text.LetThemFinish
 	}
 	question.choices = []choice{
-		{keys.Accept, text.LetFinish.String(), func() { a.quit(false) }},
+		{keys.Accept, finish.String(), func() { a.quit(false) }},
 		{keys.Choose, text.StopNow.String(), func() { a.quit(true) }},
 	}
 	a.question(question, text.Cancel, nil)

@@ -30,6 +30,8 @@ type notice struct {
 	about *pane
 	// visit, if not nil, is a pane that it asks the user to look at.
 	visit *pane
+	// untilStart makes it go when the user starts another pane, as if to try again.
+	untilStart bool
 	// A toast goes after this long, and then calls expired if that is set.
 	lasts   time.Duration
 	expired func()
@@ -110,8 +112,10 @@ func (a *App) question(q *notice, dismiss text.Message, declined func()) {
 }
 
 // fail shows an error until it is dismissed, or no longer holds for its pane.
-func (a *App) fail(about *pane, err error) {
-	a.question(&notice{text: text.Describe(err), style: a.theme().Red, about: about}, text.Dismiss, nil)
+func (a *App) fail(about *pane, err error) *notice {
+	n := &notice{text: text.Describe(err), style: a.theme().Red, about: about}
+	a.question(n, text.Dismiss, nil)
+	return n
 }
 
 func (a *App) dropNotice(gone *notice) {

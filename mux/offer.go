@@ -87,6 +87,10 @@ func (a *App) reviewOffer() {
 		}
 	}
 	o.detached = slices.DeleteFunc(live, func(row *roster.Row) bool { return !row.Detached() })
+	isShell := func(row *roster.Row) bool { return row.Shell }
+	if sessions := slices.DeleteFunc(slices.Clone(o.detached), isShell); len(sessions) > 0 {
+		o.detached = sessions // shells are offered only if there is nothing else
+	}
 	slices.SortStableFunc(o.detached, func(x, y *roster.Row) int { return blockedFirst(x) - blockedFirst(y) })
 	primary := keys.Action(0)
 	if choices := a.offerChoices(); len(choices) > 1 {

@@ -53,6 +53,8 @@ func (a *App) judgePressure(machine procmem.Machine, live []*roster.Row) {
 	case !m.level.Active() || a.snoozed() || a.display == nil:
 	case len(chosen) > 0:
 		a.proposeParking(chosen)
+	case m.level.Cause == policy.OverBudget: // other programs do not count towards it
+		a.askAboutPressure(&notice{text: a.pressureCause() + " " + text.NoneToPark.String(), short: a.pressureCause()}, nil)
 	case m.prompt == nil || len(m.proposed) > 0:
 		a.nameHolders()
 	}
@@ -113,9 +115,12 @@ func (a *App) askAboutPressure(prompt *notice, proposed []string) {
 }
 
 func (a *App) proposeParking(chosen []policy.Facts) {
-	frees := text.Size(policy.Frees(chosen))
+	frees, short := text.Size(policy.Frees(chosen)), text.ParkIdleShort
+	if a.monitor.level.Cause == policy.OverBudget {
+		short = text.OverBudgetShort
+	}
 	a.askAboutPressure(&notice{
-		text: a.pressureCause() + " " + text.ParkIdle.With(len(chosen), frees), short: text.ParkIdleShort.With(len(chosen), frees),
+		text: a.pressureCause() + " " + text.ParkIdle.With(len(chosen), frees), short: short.With(len(chosen), frees),
 		choices: []choice{
 			{keys.Accept, text.ParkButton.String(), func() { a.parkChosen(chosen, text.ParkedCount) }},
 			{keys.Choose, text.ChooseButton.String(), func() { a.chooseAmong(chosen) }},

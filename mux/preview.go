@@ -25,6 +25,7 @@ func (a *App) openPreview(row *roster.Row) {
 		*shown = *old // until the new one is read, so that nothing flashes
 	}
 	a.side.preview = shown
+	a.redraw()
 	loop.Async(a.loop, func() preview {
 		return preview{row, session.StoredScreen(a.store, row.Record.ID), a.readNote(row.Record)}
 	}, func(loaded preview) {
@@ -36,6 +37,8 @@ func (a *App) openPreview(row *roster.Row) {
 		a.redraw()
 	})
 }
+
+func (a *App) closePreview() { a.side.preview, a.display.layout = nil, true }
 
 func (a *App) drawPreview() {
 	p := a.side.preview

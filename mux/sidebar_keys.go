@@ -111,7 +111,11 @@ func (a *App) sidebarDo(action keys.Action) {
 		line := a.ask(text.FilterLabel.String(), s.filter, filter)
 		line.changed, line.cancel = filter, func() { filter("") }
 	case keys.SidebarLeave:
-		a.leaveSidebar()
+		if s.preview == nil {
+			a.leaveSidebar()
+		} else {
+			a.closePreview()
+		}
 	default:
 		if at := s.find(s.Selected); at >= 0 {
 			a.rowDo(action, s.Items[at].Row)
@@ -127,9 +131,8 @@ func (a *App) rowDo(action keys.Action, row *roster.Row) {
 		if a.side.preview == nil {
 			a.openPreview(row)
 		} else {
-			a.side.preview = nil
+			a.closePreview()
 		}
-		a.display.layout = true
 	case keys.SidebarPark:
 		a.parkByHand(row, nil)
 	case keys.SidebarRemove:

@@ -20,6 +20,8 @@ const (
 	narrowTitle = 8
 	// Below narrowRow columns, the prefix is abbreviated and a line of text has no buttons.
 	narrowRow = 70
+	// A stopped pane's hint is given in full only with this much room beside tabs of a readable width.
+	hintRoom, readableTab = 72, 18
 )
 
 func (a *App) theme() ui.Theme {
@@ -147,7 +149,6 @@ func (a *App) statusLine(bandShown bool) ui.Line {
 // remark is what there is to say of the focused pane, if anything.
 func (a *App) remark(p *pane) ui.Span {
 	elapsed, atDialog := p.Waking()
-	live, wake := a.elsewhere(p), func() { p.Wake(session.WakeOptions{}) }
 	switch {
 	case p.reader != nil && !p.reader.AtBottom():
 		back, most := p.reader.Position()
@@ -160,20 +161,31 @@ func (a *App) remark(p *pane) ui.Span {
 		return ui.Span{Text: text.WakingSlowly.With(text.Span(elapsed)), Click: p.CancelWake}
 	case p.Phase() == session.Waking:
 		return ui.Span{Text: text.Waking.String()}
-	case live != nil:
-		return ui.Span{Text: text.LivePane.With(live.Place()), Click: wake}
-	case p.Phase() == session.Stopped && p.Shell:
-		return ui.Span{Text: text.ShellStopped.String(), Click: wake}
-	case p.Phase() == session.Stopped && p.Row().State == policy.Interrupted:
-		return ui.Span{Text: text.InterruptedPane.String(), Click: wake}
 	case p.Phase() == session.Stopped:
-		return ui.Span{Text: text.ParkedPane.String(), Click: wake}
+		return ui.Span{Text: a.stoppedHint(p), Click: func() { p.Wake(session.WakeOptions{}) }}
 	case p.Row().ParkPending:
 		return ui.Span{Text: text.ParkPending.With(a.chord(keys.Park)), Click: func() { a.do(keys.Park) }}
 	case p.Memory.Leaking:
 		return ui.Span{Text: text.LeakingPane.With(a.chord(keys.Restart)), Style: a.theme().Yellow, Click: func() { a.restart(p) }}
 	}
 	return ui.Span{Text: p.lastTime, Style: a.theme().Green}
+}
+
+// stoppedHint says how to wake a pane, briefly if the tabs need the room.
+func (a *App) stoppedHint(p *pane) string {
+	if live := a.elsewhere(p); live != nil {
+		return text.LivePane.With(live.Place())
+	}
+	full, short := text.ParkedPane, text.ParkedPaneShort
+	if p.Shell {
+		full, short = text.ShellStopped, text.ShellStoppedShort
+	} else if p.Row().State == policy.Interrupted {
+		full, short = text.InterruptedPane, text.InterruptedPaneShort
+	}
+	if tabs := len(a.work.tabs); tabs > 1 && a.display.size.X < tabs*readableTab+hintRoom {
+		return short.String()
+	}
+	return full.String()
 }
 
 // tabSpans lists the tabs in width columns. Titles shrink first, then give way
@@ -224,13 +236,14 @@ func (a *App) tabSpans(width int) []ui.Span {
 	return spans
 }
 
-// tabRow returns a tab's focused pane, in the state of any out of sight that needs attention more.
+// tabRow returns a tab's focused pane, or one out of sight that needs attention more.
 func (a *App) tabRow(t *tab) *roster.Row {
 	row := a.shownRow(a.work.panes[t.Focus])
 	for _, id := range t.Tree.Panes() {
 		p := a.work.panes[id]
-		if state := p.Row().State; !p.visible && (state == policy.Blocked || state == policy.Done && row.State != policy.Blocked) {
-			row.State, row.Shell = state, false
+		state := p.Row().State
+		if !p.visible && state != row.State && (state == policy.Blocked || state == policy.Done && row.State != policy.Blocked) {
+			row = a.rowOf(p)
 		}
 	}
 	return row

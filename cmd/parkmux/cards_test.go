@@ -187,6 +187,9 @@ func TestResumeNoteComesByAnyRoute(t *testing.T) {
 	window.Prefix("s")
 	window.Press("space")
 	window.See("Note: mind the timeout", "Sample left off", "Goal: Ship retries", "Now: Testing them", "Next: Tag it")
+	window.Press("esc") // closes the preview, and stays in the sidebar
+	window.SeeNo("Goal: Ship retries")
+	window.See("Preview")
 	window.Press("enter")
 	window.See("↩ Note: mind the timeout · Sample left off · Next step: Sample next step · " + live.Model)
 	window.See("↩ Last time (just now): Sample left off")

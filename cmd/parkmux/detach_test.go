@@ -64,7 +64,7 @@ func TestHangUpLetsATurnFinish(t *testing.T) {
 	}
 
 	again := world.Open("restore")
-	again.See("1 ○ resting", "2 ○ long job", "3 $")
+	again.See("1 ○ resting", "2 ○ long job", "3 $", "not started")
 	again.Prefix("2")
 	again.See("The job is done.")
 	again.Prefix("1")
@@ -281,8 +281,9 @@ func TestRestoreAfterSIGKILL(t *testing.T) {
 	detachSession(world, "named", "idle")
 	world.Until("both screens to be stored", func() bool {
 		return !slices.ContainsFunc([]string{left.ID, right.ID}, func(id string) bool {
-			_, err := os.Stat(world.Box.Path(".local/state/parkmux/sessions/" + id + "/screen"))
-			return err != nil
+			data, _ := os.ReadFile(world.Box.Path(safetyFile(id, "screen"))) // there is one from before the reply too
+			screen, err := vt.Restore(data, vt.Options{})
+			return err != nil || !strings.Contains(screen.ScreenText(), "You said")
 		})
 	})
 	if err := window.Terminal.Signal(syscall.SIGKILL); err != nil {

@@ -23,6 +23,12 @@ var (
 	ErrLoop = errors.New("program leads back to parkmux")
 )
 
+// MissingError is ErrMissing, with the name or path that was looked for.
+type MissingError struct{ Program string }
+
+func (e *MissingError) Error() string { return e.Program + ": " + ErrMissing.Error() }
+func (e *MissingError) Unwrap() error { return ErrMissing }
+
 const (
 	markVariable = "PARKMUX_LAUNCH"
 	// A wrapper starts parkmux again at once. An editor that a session opened
@@ -42,7 +48,7 @@ func Find(program string) (path string, err error) {
 	}
 	path, err = exec.LookPath(program)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%s: %w", program, ErrMissing)
+		return "", &MissingError{program}
 	}
 	if err != nil {
 		return "", err

@@ -28,7 +28,7 @@ type LiveElsewhere struct{ Row roster.Row }
 
 func (e *LiveElsewhere) Error() string {
 	if e.Row.Outside {
-		return text.LiveOutside.With(e.Row.Record.PID)
+		return text.LiveOutside.With(e.Row.Record.PID, e.Row.Record.ID.Short())
 	}
 	return text.LiveInWindow.With(e.Row.Place())
 }

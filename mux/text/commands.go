@@ -72,7 +72,7 @@ var (
 	OpenedInPane     = Message{"Opened in this parkmux window.", "已在這個 parkmux 視窗中開啟。"}
 
 	WhyLabels     = Message{"Session\tState\tFolder\tRuns in\tEvidence\tMemory\tBlockers\tParking\tNote\tSettings", "工作階段\t狀態\t資料夾\t執行於\t依據\t記憶體\t阻礙\t停放\t備註\t設定"}
-	WhyEvidence   = Message{"output says %s, the registry %s, the last hook was %s", "輸出為 %s，登錄檔為 %s，最後的掛鉤為 %s"}
+	WhyEvidence   = Message{"output says %s, the registry %s, the last hook was %s", "輸出為 %s，工作階段紀錄為 %s，最後的掛鉤為 %s"}
 	WhyOutside    = Message{"a terminal outside parkmux", "parkmux 之外的終端機"}
 	WhyMode       = Message{"%s mode", "%s 模式"}
 	WhyNothing    = Message{"nothing", "無"}
@@ -80,7 +80,7 @@ var (
 	WhySuggested  = Message{"suggested", "建議停放"}
 	WhyPossible   = Message{"possible; suggested after %s idle and above %s", "可以停放；閒置 %s 且超過 %s 時才會建議"}
 	WhyNeedsForce = Message{"only with --force", "需要加上 --force"}
-	WhyStopped    = Message{"stopped %s (%s)", "停止於%s（%s）"}
+	WhyStopped    = Message{"stopped %s (%s)", "%s停止（%s）"}
 )
 
 // parkmux check.

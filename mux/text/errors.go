@@ -19,6 +19,10 @@ var (
 		"Claude Code is not installed (%s). Install it with: npm install -g @anthropic-ai/claude-code",
 		"尚未安裝 Claude Code（%s）。安裝方式：npm install -g @anthropic-ai/claude-code",
 	}
+	claudeMisnamed = Message{
+		"There is no program %s. Correct PARKMUX_CLAUDE, or claude in %s. To install Claude Code: npm install -g @anthropic-ai/claude-code",
+		"找不到程式 %s。請修正 PARKMUX_CLAUDE，或 %s 中的 claude。安裝 Claude Code 的方式：npm install -g @anthropic-ai/claude-code",
+	}
 	claudeLoop = Message{
 		"The claude to run leads back to parkmux. Set claude in %s, or PARKMUX_CLAUDE, to the real one.",
 		"要執行的 claude 又指回了 parkmux。請在 %s 中設定 claude，或用 PARKMUX_CLAUDE 指向真正的程式。",
@@ -64,12 +68,13 @@ func Describe(err error) string {
 		}
 		return foreignFile.With(Path(e.Path), cause)
 	}
+	if e, ok := errors.AsType[*launch.MissingError](err); ok {
+		return describeMissing(e)
+	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return Path(e.Path) + ": " + Describe(e.Err)
 	}
 	switch {
-	case errors.Is(err, launch.ErrMissing):
-		return claudeMissing.With(err.Error())
 	case errors.Is(err, launch.ErrLoop):
 		return claudeLoop.With(Path(config.Path()))
 	case errors.Is(err, tty.ErrNotTerminal):
@@ -86,6 +91,13 @@ func Describe(err error) string {
 		return notFound.String()
 	}
 	return vt.Sanitize(err.Error())
+}
+
+func describeMissing(e *launch.MissingError) string {
+	if e.Program == config.Default().Claude {
+		return claudeMissing.With(e.Error())
+	}
+	return claudeMisnamed.With(Path(e.Program), Path(config.Path()))
 }
 
 func describeProblem(p *store.Problem) string {

@@ -19,6 +19,7 @@ var (
 	Parking         = Message{"Parking…", "停放中…"}
 	Parked          = Message{"Parked. Freed %s. Type to wake it.", "已停放，釋放了 %s。輸入即可喚醒。"}
 	ParkedOther     = Message{"Parked “%s”. Freed %s.", "已停放「%s」，釋放了 %s。"}
+	ParkedPaneShort = Message{"Parked. Type to wake it.", "已停放。輸入即可喚醒。"}
 	ParkedPane      = Message{"Parked. Type or press Enter to wake it, Ctrl+C to close.", "已停放。輸入或按 Enter 喚醒，Ctrl+C 關閉。"}
 	WillPark        = Message{"“%s” parks when its turn ends.", "「%s」會在回合結束時停放。"}
 	ParkPending     = Message{"Parks when the turn ends. %s cancels.", "回合結束時停放。按 %s 取消。"}
@@ -42,20 +43,21 @@ var (
 
 // Waking.
 var (
-	Waking           = Message{"Waking…", "喚醒中…"}
-	WakingSlowly     = Message{"Waking… %s. What you type is kept. Esc cancels.", "喚醒中… %s。輸入的內容會保留，按 Esc 取消。"}
-	WakeAtDialog     = Message{"Claude Code asks something first. What you typed is kept.", "Claude Code 需要先詢問你。已輸入的內容會保留。"}
-	WakeFailed       = Message{"Not woken, and still parked. Claude Code said: %s", "未喚醒，仍維持停放。Claude Code 表示：%s"}
-	WakeDied         = Message{"Not woken, and still parked. Claude Code ended with status %d.", "未喚醒，仍維持停放。Claude Code 以狀態 %d 結束。"}
-	WokeAnother      = Message{"Not woken, and still parked: claude opened another conversation. If it is a script, it must pass its arguments on.", "未喚醒，仍維持停放：claude 開啟了另一段對話。若它是指令稿，必須將參數原樣傳遞。"}
-	FolderGone       = Message{"The folder %s is gone. Wake it in %s?", "資料夾 %s 已不存在。要在 %s 喚醒嗎？"}
-	OtherEndpoint    = Message{"This terminal would send it to %s, not %s.", "這個終端機會將對話送往 %s，而非 %s。"}
-	TranscriptGone   = Message{"Claude Code no longer has the conversation %s. Remove it from the list.", "Claude Code 已沒有對話 %s，請將它從清單移除。"}
-	LiveOutside      = Message{"It is running outside parkmux, as process %d. Go there, or park it with --force.", "它正在 parkmux 之外執行（行程 %d）。請前往該處，或以 --force 停放。"}
-	LiveInWindow     = Message{"It is live in %s.", "它正在%s中執行。"}
-	Interrupted      = Message{"“%s” was interrupted. Type in its pane to wake it.", "「%s」已中斷。在它的窗格輸入即可喚醒。"}
-	InterruptedPane  = Message{"Interrupted. Type or press Enter to wake it, Ctrl+C to close.", "已中斷。輸入或按 Enter 喚醒，Ctrl+C 關閉。"}
-	StaysInterrupted = Message{"The session was interrupted, and is kept. To wake it: parkmux wake %s", "工作階段已中斷並已保留。喚醒方式：parkmux wake %s"}
+	Waking               = Message{"Waking…", "喚醒中…"}
+	WakingSlowly         = Message{"Waking… %s. What you type is kept. Esc cancels.", "喚醒中… %s。輸入的內容會保留，按 Esc 取消。"}
+	WakeAtDialog         = Message{"Claude Code asks something first. What you typed is kept.", "Claude Code 需要先詢問你。已輸入的內容會保留。"}
+	WakeFailed           = Message{"Not woken, and still parked. Claude Code said: %s", "未喚醒，仍維持停放。Claude Code 表示：%s"}
+	WakeDied             = Message{"Not woken, and still parked. Claude Code ended with status %d.", "未喚醒，仍維持停放。Claude Code 以狀態 %d 結束。"}
+	WokeAnother          = Message{"Not woken, and still parked: claude opened another conversation. If it is a script, it must pass its arguments on.", "未喚醒，仍維持停放：claude 開啟了另一段對話。若它是指令稿，必須將參數原樣傳遞。"}
+	FolderGone           = Message{"The folder %s is gone. Wake it in %s?", "資料夾 %s 已不存在。要在 %s 喚醒嗎？"}
+	OtherEndpoint        = Message{"This terminal would send it to %s, not %s.", "這個終端機會將對話送往 %s，而非 %s。"}
+	TranscriptGone       = Message{"Claude Code no longer has the conversation %s. Remove it from the list.", "Claude Code 已沒有對話 %s，請將它從清單移除。"}
+	LiveOutside          = Message{"It is running outside parkmux, as process %d. Go there, or run: parkmux park --force %s", "它正在 parkmux 之外執行（行程 %d）。請前往該處，或執行：parkmux park --force %s"}
+	LiveInWindow         = Message{"It is live in %s.", "它正在%s中執行。"}
+	Interrupted          = Message{"“%s” was interrupted. Type in its pane to wake it.", "「%s」已中斷。在它的窗格輸入即可喚醒。"}
+	InterruptedPaneShort = Message{"Interrupted. Type to wake it.", "已中斷。輸入即可喚醒。"}
+	InterruptedPane      = Message{"Interrupted. Type or press Enter to wake it, Ctrl+C to close.", "已中斷。輸入或按 Enter 喚醒，Ctrl+C 關閉。"}
+	StaysInterrupted     = Message{"The session was interrupted, and is kept. To wake it: parkmux wake %s", "工作階段已中斷並已保留。喚醒方式：parkmux wake %s"}
 )
 
 // Other windows.
@@ -81,7 +83,8 @@ var (
 
 // Leaving.
 var (
-	StillBusy        = Plural{"%d pane is still busy.", "%d panes are still busy.", "還有 %d 個窗格在忙碌中。"}
+	StillBusy        = Plural{"%d pane is busy: %s", "%d panes are busy: %s", "%d 個窗格在忙碌中：%s"}
+	RunsProgram      = Message{"a program is running", "有程式正在執行"}
 	StillBusyOne     = Message{"“%s”: %s.", "「%s」：%s。"}
 	NotDetached      = Message{"Not detached: %s", "未分離：%s"}
 	HostGone         = Message{"the background parkmux did not take the panes.", "背景的 parkmux 沒有接手窗格。"}

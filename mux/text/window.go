@@ -8,6 +8,7 @@ var (
 	Continue        = Message{"Continue", "繼續"}
 	Dismiss         = Message{"Dismiss", "略過"}
 	EndSession      = Message{"End it", "結束它"}
+	LetThemFinish   = Message{"Let them finish", "等它們完成"}
 	LetFinish       = Message{"Let it finish", "等它完成"}
 	More            = Message{"More", "詳情"}
 	ParkAndClose    = Message{"Park and close", "停放並關閉"}
@@ -33,14 +34,14 @@ var (
 var (
 	LiveHeading    = Message{"LIVE", "執行中"}
 	ParkedHeading  = Message{"PARKED", "已停放"}
-	StoppedHeading = Message{"quit or interrupted", "因離開或中斷而停止"}
+	StoppedHeading = Message{"QUIT OR INTERRUPTED", "因離開或中斷而停止"}
 	NoneParked     = Message{"none yet: try /park", "還沒有：試試 /park"}
 	ThisFolder     = Message{"this folder", "此資料夾"}
 	AllFolders     = Message{"all folders", "所有資料夾"}
 	MoreBelow      = Message{"↓ more", "↓ 更多"}
 	Outside        = Message{"outside", "外部"}
 	Detached       = Message{"detached", "已分離"}
-	Elsewhere      = Message{"other window", "其他視窗"}
+	Elsewhere      = Message{"elsewhere", "其他視窗"}
 	Leaking        = Message{"leaking memory", "記憶體持續增長"}
 	ParksWhenDone  = Message{"parks when it is done", "完成後停放"}
 	Suggested      = Message{"idle %s, frees %s", "閒置%s，可釋放%s"}
@@ -56,32 +57,34 @@ var (
 
 // The status row.
 var (
-	SidebarMode     = Message{"Sidebar", "側邊欄"}
-	ResizeMode      = Message{"Resize", "調整大小"}
-	CopyMode        = Message{"Scroll %d/%d", "捲動 %d/%d"}
-	Scrolled        = Message{"Scrolled back %d of %d · %s to search and copy", "已往回捲動 %d/%d · 按 %s 搜尋與複製"}
-	Zoomed          = Message{"(zoomed)", "（已放大）"}
-	FilterLabel     = Message{"Filter:", "篩選："}
-	FindLabel       = Message{"Find:", "尋找："}
-	FolderLabel     = Message{"Folder, or +name for a new worktree:", "資料夾，或以 +名稱 建立 worktree："}
-	NoteLabel       = Message{"Note:", "備註："}
-	RenameLabel     = Message{"Name:", "名稱："}
-	SearchLabel     = Message{"Search:", "搜尋："}
-	TooSoon         = Message{"Too soon. Press it again.", "按得太快，請再按一次。"}
-	GoThere         = Message{"%s goes there", "按 %s 前往"}
-	NoMatch         = Message{"No match.", "找不到符合的內容。"}
-	Copied          = Plural{"Copied %d character.", "Copied %d characters.", "已複製 %d 個字元。"}
-	NoRoom          = Message{"There is no room to split this pane.", "空間不足，無法分割這個窗格。"}
-	NoSuchFolder    = Message{"%s is not a folder. Try again:", "%s 不是資料夾，請再試一次："}
-	NoAttention     = Message{"No other session needs attention.", "沒有其他工作階段需要處理。"}
-	NoSuspend       = Message{"Sessions are not suspended here: %s opens a shell, %s detaches.", "這裡不會暫停工作階段：%s 開啟 shell，%s 分離。"}
-	HasFinished     = Message{"“%s” has finished", "「%s」已完成"}
-	NeedsYou        = Message{"“%s” needs you", "「%s」需要你回應"}
-	ShellStopped    = Message{"Shell closed. Type to start another, Ctrl+C to close.", "Shell 已關閉。輸入即可重新啟動，Ctrl+C 關閉。"}
-	CloseShell      = Message{"A program is running in this shell.", "這個 shell 中還有程式在執行。"}
-	CloseSession    = Message{"Close “%s”?", "要關閉「%s」嗎？"}
-	ExitedWith      = Message{"Claude Code exited with status %d: %s", "Claude Code 以狀態 %d 結束：%s"}
-	StoreUnreadable = Message{"Other sessions cannot be listed: %s", "無法列出其他工作階段：%s"}
+	SidebarMode       = Message{"Sidebar", "側邊欄"}
+	ResizeMode        = Message{"Resize", "調整大小"}
+	CopyMode          = Message{"Scroll %d/%d", "捲動 %d/%d"}
+	Scrolled          = Message{"Scrolled back %d of %d · %s to search and copy", "已往回捲動 %d/%d · 按 %s 搜尋與複製"}
+	Zoomed            = Message{"(zoomed)", "（已放大）"}
+	FilterLabel       = Message{"Filter:", "篩選："}
+	FindLabel         = Message{"Find:", "尋找："}
+	FolderLabel       = Message{"Folder, or +name for a new worktree:", "資料夾，或以 +名稱 建立 worktree："}
+	NoteLabel         = Message{"Note:", "備註："}
+	RenameLabel       = Message{"Name:", "名稱："}
+	SearchLabel       = Message{"Search:", "搜尋："}
+	TooSoon           = Message{"Too soon. Press it again.", "按得太快，請再按一次。"}
+	GoThere           = Message{"%s goes there", "按 %s 前往"}
+	NoMatch           = Message{"No match.", "找不到符合的內容。"}
+	Copied            = Plural{"Copied %d character.", "Copied %d characters.", "已複製 %d 個字元。"}
+	NoRoom            = Message{"There is no room to split this pane.", "空間不足，無法分割這個窗格。"}
+	NoSuchFolder      = Message{"%s is not a folder. Try again:", "%s 不是資料夾，請再試一次："}
+	NoAttention       = Message{"No other session needs attention.", "沒有其他工作階段需要處理。"}
+	NoSuspend         = Message{"Sessions are not suspended here: %s opens a shell, %s detaches.", "這裡不會暫停工作階段：%s 開啟 shell，%s 分離。"}
+	HasFinished       = Message{"“%s” has finished", "「%s」已完成"}
+	NeedsYou          = Message{"“%s” needs you", "「%s」需要你回應"}
+	ShellNotStarted   = Message{"not started", "尚未啟動"}
+	ShellStoppedShort = Message{"Type to start a shell.", "輸入即可啟動 Shell。"}
+	ShellStopped      = Message{"Shell closed. Type to start another, Ctrl+C to close.", "Shell 已關閉。輸入即可重新啟動，Ctrl+C 關閉。"}
+	CloseShell        = Message{"A program is running in this shell.", "這個 shell 中還有程式在執行。"}
+	CloseSession      = Message{"Close “%s”?", "要關閉「%s」嗎？"}
+	ExitedWith        = Message{"Claude Code exited with status %d: %s", "Claude Code 以狀態 %d 結束：%s"}
+	StoreUnreadable   = Message{"Other sessions cannot be listed: %s", "無法列出其他工作階段：%s"}
 )
 
 // Dialogs.
@@ -108,6 +111,8 @@ var (
 	MemoryLow        = Message{"Memory is low (%s left).", "記憶體不足（剩餘 %s）。"}
 	MemoryStalls     = Message{"Programs are waiting for memory (%s left).", "程式正在等待記憶體（剩餘 %s）。"}
 	OverBudget       = Message{"Sessions are over the %s budget.", "工作階段已超過 %s 的預算。"}
+	OverBudgetShort  = Plural{"Over budget. Park %d to free %s?", "Over budget. Park %d to free %s?", "超過預算。停放 %d 個以釋放 %s？"}
+	NoneToPark       = Message{"None can be parked now.", "目前沒有可停放的工作階段。"}
 	NothingToPark    = Message{"Nothing can be parked. Memory is held by %s.", "沒有可停放的工作階段。佔用記憶體的是 %s。"}
 	HeldByShort      = Message{"Memory is low, held by %s.", "記憶體不足，佔用者：%s。"}
 	ParkIdle         = Plural{"Park %d idle session to free %s?", "Park %d idle sessions to free %s?", "要停放 %d 個閒置的工作階段以釋放 %s 嗎？"}

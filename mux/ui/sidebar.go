@@ -156,7 +156,7 @@ func (s *Sidebar) drawRow(c *Canvas, row *roster.Row, area image.Rectangle) {
 	}
 	if s.Active && row.Key() == s.Selected {
 		first.Base, second.Base = theme.Selected, theme.Selected
-		if row.State.Stopped() {
+		if row.State.Stopped() && !row.Shell {
 			second.Left[2].Text = text.Ago(row.StoppedAt(), s.Now)
 			second.Right = []Span{
 				{text.Resume.String(), theme.Accent, func() { s.Resume(row) }}, {Text: "  "},
@@ -177,6 +177,8 @@ func (s *Sidebar) detail(theme Theme, row *roster.Row) Span {
 		account = filepath.Base(record.ConfigDir)
 	}
 	switch {
+	case row.State.Stopped() && row.Shell:
+		return Span{Text: text.Parts(text.ShellNotStarted.String(), folder), Style: Dim}
 	case row.State.Stopped():
 		return Span{Text: text.Parts(account, text.Ago(row.StoppedAt(), s.Now), record.Branch, folder), Style: Dim}
 	case row.State == policy.Blocked && row.Asking != "":
