@@ -15,12 +15,15 @@ import (
 
 // folderOf returns where a new pane beside p starts.
 func (a *App) folderOf(p *pane) string {
-	if process, running := p.Process(); running && p.Shell {
-		if dir, err := process.Cwd(); err == nil && isFolder(dir) {
-			return dir
-		}
-	}
+	a.followShell(p)
 	return p.Record.Home()
+}
+
+func (a *App) followShell(p *pane) {
+	if p.FollowShell() {
+		a.presence.layoutStale = true
+		a.rowsChanged()
+	}
 }
 
 func isFolder(path string) bool {

@@ -67,6 +67,7 @@ func (a *App) sample() {
 	}
 	var roots []procmem.Process
 	for _, p := range a.work.panes {
+		a.followShell(p)
 		if process, running := p.Process(); running && !p.Shell {
 			if !p.Row().State.AtRest() {
 				p.Refresh() // in case a change of the registry went unnoticed

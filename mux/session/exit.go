@@ -108,10 +108,21 @@ func (s *Session) StopShell() {
 	if s.phase != Live {
 		return
 	}
-	if dir, err := s.pane.Process.Cwd(); err == nil {
-		s.locate(dir)
-	}
+	s.FollowShell()
 	s.detach(false)
 	s.phase = Stopped
 	s.emit(Changed{})
+}
+
+// FollowShell notes the folder that a shell has changed to, and reports whether it has.
+func (s *Session) FollowShell() bool {
+	if !s.Shell || s.pane == nil {
+		return false
+	}
+	dir, err := s.pane.Process.Cwd()
+	if err != nil || dir == s.Record.Dir {
+		return false
+	}
+	s.locate(dir)
+	return true
 }
