@@ -27,9 +27,12 @@ func (s *Session) hold(t keys.Token, now time.Time) {
 	case t.Key.Is(keys.Key{Code: keys.Enter, Mods: keys.Shift}):
 		in.held += "\n"
 	}
-	if wakes && s.phase == Stopped {
+	switch {
+	case wakes && s.phase == Stopped:
 		s.Wake(WakeOptions{})
-	} else if s.phase == Live && !in.pasting || t.Kind == keys.KindPasteEnd {
+	case wakes && s.parking != nil && s.parking.signalled:
+		s.parking.wakeAsked = true
+	case s.phase == Live && !in.pasting, t.Kind == keys.KindPasteEnd:
 		s.Refresh()
 	}
 }

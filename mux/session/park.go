@@ -28,6 +28,8 @@ type parking struct {
 	before     store.Record
 	draftTyped bool
 
+	// wakeAsked is set by an Enter that comes when the park is all but done.
+	wakeAsked bool
 	signalled bool
 	// leaving means that the window is closing, so typed text must not wake it again.
 	leaving bool
@@ -199,7 +201,7 @@ func (s *Session) stopped(p *parking, leftovers error) {
 	if leftovers != nil {
 		s.emit(Failed{text.Leftovers.Wrap(leftovers)})
 	}
-	if s.input.held != "" && !s.input.pasting {
+	if (s.input.held != "" || p.wakeAsked && !p.leaving) && !s.input.pasting {
 		s.Wake(WakeOptions{})
 	}
 }

@@ -68,14 +68,14 @@ func (s *Session) saveProgress() {
 	s.ledger.write(func(lease *store.Lease) error { return lease.SaveScreen(picture) }, s.report)
 }
 
-// saveSeenDraft stores what the screen last showed of the draft, if that is news.
+// saveSeenDraft stores what the screen last showed of the draft, unless the
+// stored one is more exact.
 func (s *Session) saveSeenDraft() {
 	// A glimpse of a long draft must not replace the whole of it.
 	glimpse := s.run.Restored && s.prompt.Partial
 	if !s.run.DraftTyped || s.run.Undelivered != "" || glimpse {
 		return
 	}
-	s.run.DraftTyped = false
 	draft := s.run.SeenDraft
 	s.ledger.write(func(lease *store.Lease) error { return lease.SaveDraft(draft) }, s.report)
 }

@@ -74,7 +74,7 @@ type draftState struct {
 	// SeenDraft is the draft as the screen last showed it. It is not exact, and
 	// is used only where the alternative is to lose it.
 	SeenDraft  string `json:"seen_draft"`
-	DraftTyped bool   `json:"draft_typed"` // since the draft was last stored
+	DraftTyped bool   `json:"draft_typed"` // since the draft was last stored exactly
 	// Restored is set while the prompt holds a draft that came from the store.
 	Restored bool `json:"restored"`
 	// Attachment is set while the draft is known to hold more than text.
