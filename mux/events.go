@@ -31,7 +31,7 @@ func (o observer) Output(s *session.Session) {
 func (o observer) Event(s *session.Session, event session.Event) {
 	a := o.App
 	if left, ok := event.(session.Left); ok { // it may come after its pane has gone
-		a.wantCard(left.Record)
+		a.cardAfterStop(left.Record)
 		return
 	}
 	p := a.work.panes[s.Key]

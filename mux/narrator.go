@@ -14,6 +14,8 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
+const cardDelay = 2 * time.Second
+
 // narrator says when save cards and names are made.
 type narrator struct {
 	service *cards.Service // nil until the window is up
@@ -61,6 +63,19 @@ func (a *App) wantCard(record store.Record) {
 	if a.config.Cards.Enabled && record.ID != "" {
 		a.narrator.wanted = append(a.narrator.wanted, cards.JobFor(record))
 	}
+}
+
+// cardAfterStop queues the card of a session that has stopped, and makes it a
+// moment later: the call would slow a restart, or a park that is undone at once.
+func (a *App) cardAfterStop(record store.Record) {
+	if !a.config.Cards.Enabled || a.leaving.underWay() {
+		a.wantCard(record)
+		return
+	}
+	service := a.cardService()
+	a.withWindow(func(*store.Window) error { return service.Enqueue(cards.JobFor(record)) }, func(error) {
+		a.loop.After(cardDelay, service.Start) // the record is safe, whatever becomes of its card
+	})
 }
 
 func (a *App) requestCards() {
