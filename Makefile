@@ -26,11 +26,12 @@ run: build
 test:
 	$(TEST) $(ARGS) ./...
 
-# The packages with tests that need tmux, zellij, vim or less.
+# The tests that need tmux, zellij, vim or less.
+PEER_FILES = $(shell grep -rl --include='*_test.go' '^//go:build.*peers' cmd hooks mux panes procmem store)
 test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij)
 	PATH="$$PATH:$(CURDIR)/.tools/zellij/bin" $(TEST) -tags peers $(ARGS) \
-		$$(go list -tags peers -f '{{.Dir}}' ./... | while read -r dir; do \
-			grep -qs '^//go:build.*peers' "$$dir"/*_test.go && echo ".$${dir#"$$PWD"}"; done)
+		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(PEER_FILES) | paste -sd '|' -))$$" \
+		$(sort $(addprefix ./,$(dir $(PEER_FILES))))
 
 lint: $(if $(MICROMAMBA),$(GOLANGCI_LINT))
 	$(if $(MICROMAMBA),$(GOLANGCI_LINT),golangci-lint) run --build-tags peers ./...

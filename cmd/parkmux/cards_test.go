@@ -150,7 +150,7 @@ func TestStartBandContinues(t *testing.T) {
 		window.Submit("/model")
 		window.See("Select model")
 		window.SeeNo("Next: Testing")
-		window.Press("esc")
+		window.Answer("Select model", "esc")
 		window.See(band...)
 
 		window.Type("y")

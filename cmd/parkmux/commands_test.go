@@ -93,7 +93,7 @@ func TestCommandsTakeASessionThroughItsLife(t *testing.T) {
 	window.Submit("run: touch file")
 	world.WaitState("blocked")
 	commandsExpect(t, world, "park retry-timeouts", 3, "blocked")
-	window.Press("esc")
+	window.Answer("Do you want to proceed?", "esc")
 	world.WaitState("idle")
 	commandsExpect(t, elsewhere, "park "+strings.ToUpper(id[:6])+" --note later", 0, "Parked “retry-timeouts”. Freed")
 	commandsExpect(t, world, "park "+id, 0, "is not running")

@@ -146,10 +146,8 @@ func TestDetachAndComeBack(t *testing.T) {
 	next.See("one needs you", "detached")
 	next.Click("Restore")
 	next.See("Do you want to proceed?", "1 ● first", "2 $")
-	world.Until("the prompt to take the key, which it ignores at first", func() bool {
-		next.Press("enter")
-		return next.Screen().Shows("Done:")
-	})
+	next.Answer("Do you want to proceed?", "enter")
+	next.See("Done:")
 	next.Prefix("2")
 	next.Submit(`echo "kept="$kept`)
 	next.See("beforedetach", "kept=yes")

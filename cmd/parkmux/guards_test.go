@@ -32,12 +32,12 @@ func TestWorkIsNeverStoppedAndNothingStaysBusy(t *testing.T) {
 		window.Submit("run: touch file")
 		window.See("Do you want to proceed?")
 		safetyRefused(t, world, "blocked")
-		window.Press("esc")
+		window.Answer("Do you want to proceed?", "esc")
 		safetyWaitBlockers(world)
 
 		window.Submit("question")
 		safetyRefused(t, world, "blocked")
-		window.Press("esc")
+		window.Answer("Type something", "esc")
 		safetyWaitBlockers(world)
 
 		window.Submit("error")
@@ -49,7 +49,7 @@ func TestWorkIsNeverStoppedAndNothingStaysBusy(t *testing.T) {
 		if result := world.Run("park", world.List()[0].ID); result.Status != 3 {
 			t.Fatalf("park with a dialog open gave %+v", result)
 		}
-		window.Press("esc")
+		window.Answer("Select model", "esc")
 		live := safetyWaitBlockers(world)
 
 		// With no account, Remote Control can only be played through the registry.

@@ -212,3 +212,20 @@ func (w *Window) SavePNG(path string) {
 	w.world.t.Helper()
 	w.world.check(picture.Save(path, w.Screen()))
 }
+
+// Answer presses a key at a dialog of Claude Code's until the dialog's text has
+// gone. A dialog ignores keys in its first moments.
+func (w *Window) Answer(dialog, key string) {
+	w.world.t.Helper()
+	w.See(dialog)
+	var pressed time.Time
+	w.world.Until("the dialog “"+dialog+"” to take "+key, func() bool {
+		gone := !w.Screen().Shows(dialog)
+		// A second press must not reach what follows the dialog.
+		if !gone && time.Since(pressed) > 3*time.Second {
+			pressed = time.Now()
+			w.Press(key)
+		}
+		return gone
+	})
+}
