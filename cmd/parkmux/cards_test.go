@@ -208,6 +208,7 @@ func TestResumeNoteComesByAnyRoute(t *testing.T) {
 		}
 		window.See("You said: fix the retry path", "Sample left off · Next step: Sample next step")
 		window.SeeNo("Dismiss")
+		world.WaitState("idle")
 		window.Prefix("q")
 		window.WaitExit()
 	}
