@@ -143,7 +143,7 @@ func TestDetachAndComeBack(t *testing.T) {
 	})
 
 	next := world.Open()
-	next.See("one needs you", "detached")
+	next.See("Welcome back", "one needs you", "detached")
 	next.Click("Restore")
 	next.See("Do you want to proceed?", "1 ● first", "2 $")
 	next.Answer("Do you want to proceed?", "enter")

@@ -26,7 +26,7 @@ func TestComingFromCcModPark(t *testing.T) {
 	world.WriteFile(".claude/skills/park/SKILL.md", "---\nname: park\ndescription: Park it\n---\nPark this session.\n")
 
 	window := world.Open()
-	window.See("2 parked sessions", "○ Old work", "○ Stale work")
+	window.See("Welcome back", "2 parked sessions", "○ Old work", "○ Stale work")
 	world.MustRun("forget", "Stale work")
 	window.Click("1 parked session")
 	window.See("You said: from before", "Goal: Ship mods")

@@ -41,6 +41,7 @@ func TestParkAndWake(t *testing.T) {
 		}
 		monday := world.Open()
 		monday.WaitPrompt()
+		monday.See("Doing:") // the band grows when the card arrives
 		monday.Click("1 parked session")
 		monday.See("You said: and the timeout")
 		monday.WaitPrompt()
