@@ -80,9 +80,6 @@ func (s *Store) Forget(id ID) error {
 // saveCard needs the lock. It deletes the cards that this one pushes out of
 // its repo's five, except those of sessions that still have a record.
 func (s *Store) saveCard(card Card) error {
-	if _, err := s.Card(card.ID); isProblem(err, Newer) {
-		return err
-	}
 	if err := writeJSON(s.cardPath(card.ID), card); err != nil {
 		return err
 	}

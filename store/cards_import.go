@@ -21,7 +21,9 @@ func (s *Store) ImportOnce(source fs.FileInfo, run func(previous time.Time) erro
 	var last importStamp
 	isCurrent := func() bool {
 		// Without a stamp, the import runs: it skips the sessions that it knows.
-		return readJSON(path, &last, &last.Format) == nil && last.Size == source.Size() && last.ModTime.Equal(source.ModTime())
+		// A newer stamp cannot be written over, so the newer parkmux does the importing.
+		err := readJSON(path, &last, &last.Format)
+		return isProblem(err, Newer) || err == nil && last.Size == source.Size() && last.ModTime.Equal(source.ModTime())
 	}
 	if isCurrent() {
 		return nil

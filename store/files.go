@@ -1,12 +1,9 @@
 package store
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,47 +32,6 @@ func writeDurable(path string, data []byte) error {
 		return err
 	}
 	return syncPath(dir)
-}
-
-// writeJSON is writeDurable for a value that readJSON will read.
-func writeJSON(path string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	if len(data) >= maxJSONSize {
-		return &fs.PathError{Op: "write", Path: path, Err: ErrTooLarge}
-	}
-	return writeDurable(path, append(data, '\n'))
-}
-
-// readJSON decodes path into value, whose "format" field is at format.
-// The error is ErrNotFound or a *Problem.
-func readJSON(path string, value any, format *int) error {
-	data, err := readFile(path, maxJSONSize)
-	if isMissing(err) {
-		return err
-	}
-	if err != nil {
-		return &Problem{Kind: Unreadable, Path: path, Err: err}
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err = json.Unmarshal(data, value); err != nil {
-		// A later format may give a field another type.
-		var header struct{ Format int }
-		if json.Unmarshal(data, &header) == nil {
-			*format = header.Format
-		}
-	}
-	switch {
-	case *format > Format:
-		return &Problem{Kind: Newer, Path: path, Format: *format, Err: fmt.Errorf("format %d is newer than %d", *format, Format)}
-	case err != nil:
-		return &Problem{Kind: Damaged, Path: path, Err: err}
-	case *format < 1:
-		return &Problem{Kind: Damaged, Path: path, Err: &InvalidError{"format", fmt.Sprint(*format)}}
-	}
-	return nil
 }
 
 // readFile is os.ReadFile with a size limit, in half the system calls: those

@@ -46,9 +46,6 @@ func (s *Store) QueueJob(job Job) error {
 	}
 	return s.withCardsLocked(func() error {
 		old, err := s.Job(job.ID)
-		if isProblem(err, Newer) {
-			return err
-		}
 		if err != nil {
 			old.Ticket = randomHex(8)
 		}
