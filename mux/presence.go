@@ -65,6 +65,7 @@ func (a *App) startPresence() {
 			prefs = &read
 		}
 		a.loop.Post(func() { a.othersChanged(snapshot, change, prefs, err) })
+		roster.Tidy(a.store, snapshot)
 	}
 	a.loop.Go(func() {
 		window, err := a.store.OpenWindow()

@@ -44,7 +44,7 @@ type ProblemKind int
 const (
 	// Unreadable: reading failed, so nothing is known. The file is left alone.
 	Unreadable ProblemKind = iota
-	// Damaged: the content is not valid. The file is set aside, never deleted.
+	// Damaged: the content is not valid. Clean-up sets the file aside, and never deletes it.
 	Damaged
 	// Newer: a later parkmux wrote it. The file is left alone.
 	Newer
@@ -57,6 +57,8 @@ type Problem struct {
 	Path   string // where the file is now
 	Format int    // the file's version, for Newer
 	Err    error  // the cause
+	// SetAside is true for a damaged file that has been moved out of the way.
+	SetAside bool
 }
 
 func (p *Problem) Error() string { return fmt.Sprintf("%s: %v", p.Path, p.Err) }

@@ -68,7 +68,7 @@ func (s *Store) Layouts(dir string) ([]SavedLayout, error) {
 		saved := SavedLayout{Window: WindowID(strings.TrimSuffix(name, ".json"))}
 		if saved.Window.validate() == nil &&
 			readJSON(s.path(layoutsDir, name), &saved.Layout, &saved.Format) == nil && saved.Dir == dir {
-			saved.Alive = isHeld(s.windowLock(saved.Window))
+			saved.Alive = s.isWindowAlive(saved.Window)
 			layouts = append(layouts, saved)
 		}
 	}

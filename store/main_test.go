@@ -130,6 +130,16 @@ func wantAbsent(t *testing.T, path string) {
 	wantError(t, err, os.ErrNotExist)
 }
 
+// clearUp does the store's share of a host's clean-up.
+func clearUp(s *store.Store) {
+	for _, leftover := range must(s.Scan()).Leftovers {
+		s.ClearLeftover(leftover)
+	}
+	for _, window := range must(s.DeadWindows()) {
+		s.ClearDeadWindow(window)
+	}
+}
+
 // awaitChange receives until a change satisfies ok.
 func awaitChange(t *testing.T, w *store.Watcher, ok func(store.Change) bool) {
 	t.Helper()

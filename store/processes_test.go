@@ -49,6 +49,7 @@ func TestKilledHostLeavesAnInterruptedSession(t *testing.T) {
 	if e, st := must(s.Get(id(1))), must(s.Statuses()); !e.Interrupted() || len(st) != 0 {
 		t.Fatalf("once it is dead: %+v, %v", e, st)
 	}
+	clearUp(s)
 	awaitChange(t, w, func(c store.Change) bool { return c.All })
 	if layouts := must(s.Layouts(record(1).Dir)); len(layouts) != 1 || layouts[0].Alive {
 		t.Fatalf("layouts: %+v", layouts)
@@ -133,6 +134,7 @@ func TestKillAtAnyPointLosesNothing(t *testing.T) {
 		time.Sleep(time.Duration(random.IntN(8000)) * time.Microsecond)
 		kill(t, child)
 
+		clearUp(s)
 		entries, problems, err := s.List()
 		if err != nil || len(problems) > 0 || len(entries) == 0 {
 			t.Fatalf("round %d: listed %v, %v, %v", round, entries, problems, err)
@@ -190,6 +192,7 @@ func TestProbesNeitherBlockALeaseNorSeeAFalseInterruption(t *testing.T) {
 func TestOneHolderWhileFoldersComeAndGo(t *testing.T) {
 	s := newStore(t)
 	keepDoing(t, func() {
+		clearUp(s)
 		if _, problems, err := s.List(); err != nil || len(problems) > 0 {
 			t.Errorf("listed %v, %v", problems, err)
 		}

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
-	"sync"
 )
 
 const (
@@ -96,34 +92,8 @@ func (f folder) remove() error {
 	if err := os.Rename(f.dir, removed); err != nil {
 		return err
 	}
-	_ = os.RemoveAll(removed) // List finishes the job if this fails.
+	_ = os.RemoveAll(removed) // What stays is a Leftover.
 	return nil
-}
-
-// tidy deals with a folder that gave no record: it sets a damaged one aside,
-// whole, and removes an empty one. It returns the new path of the former.
-func (f folder) tidy() (aside string) {
-	unlock, err := lockDir(f.dir)
-	if err != nil {
-		return ""
-	}
-	defer unlock()
-	if isHeld(f.path(lockName)) {
-		return ""
-	}
-	switch _, err := f.load(); {
-	case isProblem(err, Damaged):
-		if aside, err := f.store.setAside(f.dir, string(f.id)); err == nil {
-			f.announce()
-			return aside
-		}
-	case isMissing(err):
-		names, err := listNames(f.dir)
-		if err == nil && (len(names) == 0 || slices.Equal(names, []string{lockName})) {
-			_ = f.remove()
-		}
-	}
-	return ""
 }
 
 // Get returns one session. The error is ErrNotFound or a *Problem.
@@ -156,6 +126,32 @@ func (s *Store) blob(id ID, name string) ([]byte, error) {
 // Edit changes the record of a session that no one holds, or gives ErrHeld.
 // Concurrent edits take turns, so edit must be quick and leave the store alone.
 func (s *Store) Edit(id ID, edit func(*Record)) error {
+	return s.withUnheld(id, func(f folder, old Record) error {
+		r := old
+		edit(&r)
+		return f.save(old, r)
+	})
+}
+
+// RemoveIf deletes the folder of a session that no one holds, or gives ErrHeld.
+// It does nothing unless obsolete says so of the record, which cannot change
+// meanwhile. obsolete must be quick, and must not write to the store.
+func (s *Store) RemoveIf(id ID, obsolete func(Record) bool) error {
+	return s.withUnheld(id, func(f folder, r Record) error {
+		if !obsolete(r) {
+			return nil
+		}
+		if err := f.remove(); err != nil {
+			return err
+		}
+		f.announce()
+		return syncPath(s.path(sessionsDir))
+	})
+}
+
+// withUnheld runs change under the folder's lock, which keeps anyone from
+// taking the lease.
+func (s *Store) withUnheld(id ID, change func(folder, Record) error) error {
 	f, err := s.folder(id)
 	if err != nil {
 		return err
@@ -171,92 +167,9 @@ func (s *Store) Edit(id ID, edit func(*Record)) error {
 	if isHeld(f.path(lockName)) {
 		return ErrHeld
 	}
-	old, err := f.load()
+	r, err := f.load()
 	if err != nil {
 		return err
 	}
-	r := old
-	edit(&r)
-	return f.save(old, r)
-}
-
-// List returns every session in order of id, and the records that it could
-// not use. It sets damaged ones aside, so only Problems reports those again.
-func (s *Store) List() ([]Entry, []Problem, error) {
-	names, err := listNames(s.path(sessionsDir))
-	if err != nil {
-		return nil, nil, err
-	}
-	entries := make([]Entry, len(names))
-	problems := make([]*Problem, len(names))
-	workers := min(runtime.GOMAXPROCS(0), 4)
-	var wg sync.WaitGroup
-	for w := range workers {
-		wg.Go(func() {
-			for i := w * len(names) / workers; i < (w+1)*len(names)/workers; i++ {
-				entries[i], problems[i] = s.listOne(names[i])
-			}
-		})
-	}
-	wg.Wait()
-	var found []Problem
-	for _, p := range problems {
-		if p != nil {
-			found = append(found, *p)
-		}
-	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" }), found, nil
-}
-
-func (s *Store) listOne(name string) (Entry, *Problem) {
-	f, err := s.folder(ID(name))
-	if err != nil {
-		if strings.HasPrefix(name, removedPrefix) {
-			_ = os.RemoveAll(s.path(sessionsDir, name))
-		}
-		return Entry{}, nil
-	}
-	entry, err := f.entry()
-	if err == nil {
-		return entry, nil
-	}
-	problem, _ := errors.AsType[*Problem](err)
-	if !entry.Held && (problem == nil || problem.Kind == Damaged) {
-		if aside := f.tidy(); aside != "" && problem != nil {
-			problem.Path = filepath.Join(aside, recordName)
-		}
-	}
-	return Entry{}, problem
-}
-
-// Problems returns every record that cannot be used, the shared preferences
-// if they cannot, and all that was set aside earlier.
-func (s *Store) Problems() ([]Problem, error) {
-	_, problems, err := s.List()
-	if err != nil {
-		return nil, err
-	}
-	problems = slices.DeleteFunc(problems, func(p Problem) bool {
-		return strings.HasPrefix(p.Path, s.path(damagedDir)+"/")
-	})
-	_, err = s.Prefs()
-	if p, ok := errors.AsType[*Problem](err); ok {
-		problems = append(problems, *p)
-	}
-	names, err := listNames(s.path(damagedDir))
-	for _, name := range names {
-		problems = append(problems, s.explainAside(name))
-	}
-	return problems, err
-}
-
-func (s *Store) explainAside(name string) Problem {
-	p := Problem{Kind: Damaged, Path: s.path(damagedDir, name), Err: errors.New("set aside")}
-	label, _, _ := strings.Cut(name, ".")
-	p.ID, _ = ParseID(label)
-	_, err := folder{s, p.ID, p.Path}.load()
-	if cause, ok := errors.AsType[*Problem](err); ok && cause.Kind == Damaged {
-		return *cause
-	}
-	return p
+	return change(f, r)
 }

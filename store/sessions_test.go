@@ -150,6 +150,7 @@ func TestUnusedSessionLeavesNothing(t *testing.T) {
 	s := newStore(t)
 	lease := acquire(t, s, 1)
 	check(t, lease.SaveScreen([]byte("x")))
+	clearUp(s)
 	if entries, problems, err := s.List(); len(entries)+len(problems) > 0 || err != nil {
 		t.Fatalf("listed %v, %v, %v", entries, problems, err)
 	}
@@ -218,12 +219,17 @@ func TestDamagedRecordIsSetAsideWhole(t *testing.T) {
 		if err != nil || len(entries) != 1 || len(problems) != 1 || problems[0].Kind != store.Damaged || problems[0].ID != id(2) {
 			t.Fatalf("%q: listed %v, %v, %v", content, entries, problems, err)
 		}
+		if before := must(s.Problems()); len(before) != 1 || before[0].SetAside || before[0].Path != pathOf(s, 2, "record.json") {
+			t.Fatalf("reported %v before the clean-up", before)
+		}
+		clearUp(s)
 		wantAbsent(t, pathOf(s, 2, ""))
-		wantContent(t, problems[0].Path, content)
-		wantContent(t, filepath.Dir(problems[0].Path)+"/draft", "precious")
-		if later := must(s.Problems()); len(later) != 1 || later[0].Error() != problems[0].Error() {
+		later := must(s.Problems())
+		if len(later) != 1 || !later[0].SetAside || later[0].ID != id(2) || later[0].Err.Error() != problems[0].Err.Error() {
 			t.Fatalf("reported %v later, %v at first", later, problems)
 		}
+		wantContent(t, later[0].Path, content)
+		wantContent(t, filepath.Dir(later[0].Path)+"/draft", "precious")
 	}
 }
 
@@ -232,7 +238,7 @@ func TestDamagedRecordIsNeverOverwritten(t *testing.T) {
 	write(t, pathOf(s, 1, "record.json"), "before the lease")
 	lease := acquire(t, s, 1)
 	write(t, pathOf(s, 1, "record.json"), "under the lease")
-	must(s.Problems())
+	clearUp(s)
 	wantContent(t, pathOf(s, 1, "record.json"), "under the lease")
 	check(t, lease.Save(record(1)))
 	kept := map[string]bool{}

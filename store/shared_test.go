@@ -66,11 +66,7 @@ func TestWatcherOutlivesADeletedJournal(t *testing.T) {
 
 func TestOpeningWindowsAreNeverTakenForDead(t *testing.T) {
 	s := newStore(t)
-	keepDoing(t, func() {
-		if _, err := s.Statuses(); err != nil {
-			t.Error(err)
-		}
-	})
+	keepDoing(t, func() { clearUp(s) })
 	for range 100 {
 		w := must(s.OpenWindow())
 		if got := must(s.Statuses()); len(got) != 1 || got[0].Window != w.ID() {

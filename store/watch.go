@@ -6,7 +6,7 @@ import "github.com/fsnotify/fsnotify"
 // the store. It does no work while nothing changes.
 //
 // A process that is killed announces nothing. Its sessions are announced when
-// someone next calls Statuses and finds its window dead.
+// someone calls ClearDeadWindow for it.
 type Watcher struct {
 	store   *Store
 	notify  *fsnotify.Watcher

@@ -113,38 +113,32 @@ func (w *Window) Close(keepLayout bool) error {
 }
 
 // Statuses returns the status of every running window, in order of id. It
-// clears up after windows that died, and then announces a change to All, since
-// their sessions have become interrupted.
+// changes nothing.
 func (s *Store) Statuses() ([]Status, error) {
-	names, err := listNames(s.path(windowsDir))
+	ids, err := s.windowIDs()
 	var statuses []Status
-	for _, name := range names {
-		id := WindowID(name)
-		if id.validate() != nil {
-			continue
+	for _, id := range ids {
+		if s.isWindowAlive(id) {
+			data, readErr := readFile(s.path(windowsDir, string(id), statusName), maxBlobSize)
+			err = errors.Join(err, ignoreMissing(readErr))
+			statuses = append(statuses, Status{id, data})
 		}
-		if !isHeld(s.windowLock(id)) {
-			s.clearDeadWindow(id)
-			continue
-		}
-		data, readErr := readFile(s.path(windowsDir, name, statusName), maxBlobSize)
-		err = errors.Join(err, ignoreMissing(readErr))
-		statuses = append(statuses, Status{id, data})
 	}
 	return statuses, err
 }
 
-func (s *Store) windowLock(id WindowID) string { return s.path(windowsDir, string(id), lockName) }
-
-func (s *Store) clearDeadWindow(id WindowID) {
-	dir := s.path(windowsDir, string(id))
-	unlock, err := lockDir(dir)
-	if err != nil {
-		return
+// windowIDs returns the windows that have a folder, running or not.
+func (s *Store) windowIDs() ([]WindowID, error) {
+	names, err := listNames(s.path(windowsDir))
+	var ids []WindowID
+	for _, name := range names {
+		if id := WindowID(name); id.validate() == nil {
+			ids = append(ids, id)
+		}
 	}
-	defer unlock()
-	// It may have been a window that was just opening.
-	if !isHeld(s.windowLock(id)) && os.RemoveAll(dir) == nil {
-		s.announce(Change{All: true})
-	}
+	return ids, err
 }
+
+func (s *Store) isWindowAlive(id WindowID) bool { return isHeld(s.windowLock(id)) }
+
+func (s *Store) windowLock(id WindowID) string { return s.path(windowsDir, string(id), lockName) }

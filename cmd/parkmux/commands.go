@@ -143,6 +143,7 @@ func (env environment) withStore(run action) func(args []string) error {
 		if err != nil {
 			return err
 		}
+		importModPark(st)
 		return run(st, args)
 	}
 }

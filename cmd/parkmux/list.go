@@ -20,11 +20,17 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-// readSessions returns every session, and reports the records that are unusable.
-func readSessions(st *store.Store) ([]*roster.Row, error) {
+// importModPark is the step before a command: it makes records of what is new in
+// cc-mod-park's list, and writes nothing unless that list has changed.
+func importModPark(st *store.Store) {
 	if _, err := cards.Import(st, os.Getenv("HOME")); err != nil {
 		conclude(err)
 	}
+}
+
+// readSessions returns every session, and reports the records that are unusable.
+// It changes nothing.
+func readSessions(st *store.Store) ([]*roster.Row, error) {
 	snapshot, err := roster.Read(st)
 	for _, problem := range snapshot.Problems {
 		conclude(&problem)

@@ -13,6 +13,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/sidecall"
 	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -82,7 +83,8 @@ func Import(st *store.Store, home string) (imported int, err error) {
 	return imported, errors.Join(err, bad)
 }
 
-// importEntry leaves alone a session that parkmux already has in hand.
+// importEntry leaves alone a session that parkmux already lists. It replaces an
+// obsolete record, or clean-up would take the session off the list again.
 func importEntry(st *store.Store, id store.ID, entry foreign.Parked, home string) (saved bool, err error) {
 	lease, err := st.Acquire(id)
 	if _, unusable := errors.AsType[*store.Problem](err); unusable || errors.Is(err, store.ErrHeld) {
@@ -92,7 +94,13 @@ func importEntry(st *store.Store, id store.ID, entry foreign.Parked, home string
 		return false, err
 	}
 	defer lease.Close()
-	if _, err := lease.Load(); !errors.Is(err, store.ErrNotFound) {
+	old, err := lease.Load()
+	if err == nil && roster.ResumedSince(st, old) {
+		// The saved screen is that of the earlier park.
+		if err := lease.SaveScreen(nil); err != nil {
+			return false, err
+		}
+	} else if !errors.Is(err, store.ErrNotFound) {
 		return false, err
 	}
 	r := importedRecord(id, entry, home)

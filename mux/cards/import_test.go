@@ -60,10 +60,15 @@ func TestImport(t *testing.T) {
 	list(3, 4, "")
 	expect("parked anew", 1)
 
+	f.WriteFile(job.Transcript, fmt.Sprintf(`{"type":"assistant","timestamp":%q,"message":{"content":[{"type":"text","text":"Done."}]}}`+"\n",
+		minute(6).Format(time.RFC3339)))
+	list(8, 9, "")
+	expect("resumed without parkmux, then parked anew", 1)
+
 	entry := func(id store.ID) string {
 		return fmt.Sprintf(`,{"id":%q,"dir":"/gone","parkedAt":%d}`, id, start.UnixMilli())
 	}
-	list(3, 5, entry("../x")+entry(sessionID(2)))
+	list(8, 10, entry("../x")+entry(sessionID(2)))
 	n, err := Import(f.store, f.Box.Home)
 	if _, named := errors.AsType[*foreign.Error](err); n != 1 || !named {
 		t.Errorf("with a bad entry: %d, %v", n, err)

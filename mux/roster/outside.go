@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	// orphanExit is how long the process of a window that was killed gets to notice.
-	orphanExit = 2 * time.Second
-	// stopWrites spares most transcripts a reading for what was written as they stopped.
-	stopWrites = 500 * time.Millisecond
+	// orphanExitTimeout is how long the process of a window that was killed gets to notice.
+	orphanExitTimeout = 2 * time.Second
+	// lastWriteDelay is how long after a stop a transcript may still be written.
+	// One that is no newer than that is not scanned for later turns.
+	lastWriteDelay = 500 * time.Millisecond
 )
 
 func outsideRow(running state.Running) (Row, bool) {
@@ -44,7 +45,8 @@ func outsideRow(running state.Running) (Row, bool) {
 	return row, true
 }
 
-func (r *Reader) outside(running state.Running, windows []*Window) (Row, bool) {
+// measuredOutsideRow adds the memory figures that a window has published.
+func measuredOutsideRow(running state.Running, windows []*Window) (Row, bool) {
 	row, ok := outsideRow(running)
 	if !ok {
 		return Row{}, false
@@ -54,11 +56,6 @@ func (r *Reader) outside(running state.Running, windows []*Window) (Row, bool) {
 			memory.Describe(&row.Facts)
 			row.Leaking = memory.Leaking
 		}
-	}
-	// Until it has a status, Claude Code may yet refuse to resume. And one that
-	// a pane started is a wake whose window has died.
-	if e, listed := r.entries[row.Record.ID]; listed && !e.Held && running.Status != "" && !inPane(running.Process) {
-		unlist(r.Store, e.ID, func(stored store.Record) bool { return stored.PID != running.PID })
 	}
 	return row, true
 }
@@ -71,33 +68,32 @@ func inPane(p procmem.Process) bool {
 	})
 }
 
-// unlist removes the record of a session that was resumed without parkmux. One
-// with a draft stays, since only a wake can bring that back.
-func unlist(from *store.Store, id store.ID, resumed func(store.Record) bool) bool {
-	if draft, err := from.Draft(id); err != nil || draft != "" {
-		return false
-	}
-	lease, err := from.Acquire(id)
-	if err != nil {
-		return false
-	}
-	defer lease.Close()
-	record, err := lease.Load()
-	return err == nil && resumed(record) && lease.Remove() == nil
-}
-
-// carriedOn reports whether a parked session has had a turn since, which it can
-// only have had while no parkmux was there to see it.
-func carriedOn(r store.Record) bool {
+// ResumedSince reports whether a stopped session's record is obsolete because
+// the session has had a turn since, which it can only have had without parkmux.
+func ResumedSince(from *store.Store, r store.Record) bool {
 	if r.Live || r.StoppedAt.IsZero() || r.Transcript == "" {
 		return false
 	}
-	if info, err := os.Stat(r.Transcript); err != nil || !info.ModTime().After(r.StoppedAt.Add(stopWrites)) {
+	if info, err := os.Stat(r.Transcript); err != nil || !info.ModTime().After(r.StoppedAt.Add(lastWriteDelay)) || mayHaveDraft(from, r.ID) {
 		return false
 	}
 	facts, err := transcript.Scan(r.Transcript)
 	// LastTurn covers a reply that was flushed as the session stopped.
 	return err == nil && facts.LastTurn.At.After(r.LastTurn) && facts.LastTurn.At.After(r.StoppedAt)
+}
+
+// resumedBy reports whether a stopped session's record is obsolete because a
+// process outside parkmux has the session open.
+func resumedBy(from *store.Store, e store.Entry, running state.Running) bool {
+	// Until it has a status, Claude Code may yet refuse to resume. And one that
+	// a pane started is a wake whose window has died.
+	return !e.Held && e.PID != running.PID && running.Status != "" && !inPane(running.Process) && !mayHaveDraft(from, e.ID)
+}
+
+// mayHaveDraft keeps a record from being obsolete: only a wake brings a draft back.
+func mayHaveDraft(from *store.Store, id store.ID) bool {
+	draft, err := from.Draft(id)
+	return err != nil || draft != ""
 }
 
 // RunningOutside returns the process that has a stopped session open, if any does.
@@ -107,7 +103,7 @@ func RunningOutside(record store.Record) (Row, bool) {
 			continue
 		}
 		if inPane(running.Process) {
-			ctx, cancel := context.WithTimeout(context.Background(), orphanExit)
+			ctx, cancel := context.WithTimeout(context.Background(), orphanExitTimeout)
 			err := running.Process.Wait(ctx)
 			cancel()
 			if !errors.Is(err, context.DeadlineExceeded) {

@@ -27,6 +27,8 @@ type Snapshot struct {
 	Titles  Titles
 	// Problems are the records that could not be used, each given once.
 	Problems []store.Problem
+
+	cleanup cleanup
 }
 
 // All returns every session once, live ones first.
@@ -44,13 +46,19 @@ func (s Snapshot) All() []*Row {
 	return rows
 }
 
-// Reader makes snapshots, and reads again only what has changed.
+// Reader makes snapshots, and reads again only what has changed. It never
+// writes: it hides what Tidy would remove.
 type Reader struct {
 	Store *store.Store
 	// Self is the window whose own sessions are left out, if any.
 	Self store.WindowID
 
-	entries    map[store.ID]store.Entry
+	entries map[store.ID]store.Entry
+	// These two are the entries that are obsolete: see ResumedSince and resumedBy.
+	resumedEarlier, runningOutside map[store.ID]bool
+	leftovers                      []store.Leftover
+	deadWindows                    []store.WindowID
+
 	stopped    []*Row
 	titles     Titles
 	configDirs map[string]bool
@@ -71,10 +79,19 @@ func (r *Reader) Update(change store.Change) (Snapshot, error) {
 	if err != nil {
 		return s, err
 	}
+	dead, err := r.Store.DeadWindows()
+	if err != nil {
+		return s, err
+	}
+	// A window that was killed has not announced that its sessions are interrupted.
+	if slices.ContainsFunc(dead, func(id store.WindowID) bool { return !slices.Contains(r.deadWindows, id) }) {
+		change.All = true
+	}
 	stale, problems, err := r.readEntries(change)
 	if err != nil {
 		return s, err
 	}
+	r.deadWindows = dead
 	for _, problem := range problems {
 		if !r.reported[problem.Path] {
 			r.reported[problem.Path] = true
@@ -85,13 +102,24 @@ func (r *Reader) Update(change store.Change) (Snapshot, error) {
 	if titles, _ := foreign.Titles(home); !maps.Equal(titles, r.titles) { // bad entries are for check to report
 		r.titles, stale = titles, true
 	}
-	s.Live = r.live(windows)
-	if stale {
+	wereOutside := r.runningOutside
+	s.Live, r.runningOutside = r.live(windows)
+	if stale || !maps.Equal(wereOutside, r.runningOutside) {
 		r.sortStopped()
 	}
-	s.Stopped, s.Titles = r.stopped, r.titles
+	s.Stopped, s.Titles, s.cleanup = r.stopped, r.titles, r.dueCleanup()
 	s.Windows = slices.DeleteFunc(windows, func(w *Window) bool { return w.ID == r.Self })
 	return s, nil
+}
+
+func (r *Reader) dueCleanup() cleanup {
+	due := cleanup{leftovers: slices.Clone(r.leftovers), deadWindows: r.deadWindows}
+	for _, ids := range []map[store.ID]bool{r.resumedEarlier, r.runningOutside} {
+		for id := range ids {
+			due.obsolete = append(due.obsolete, r.entries[id].Record)
+		}
+	}
+	return due
 }
 
 func readWindows(from *store.Store) ([]*Window, error) {
@@ -114,22 +142,22 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 		r.configDirs = map[string]bool{launch.ConfigDir(os.Environ()): true, launch.ConfigDir(nil): true}
 	}
 	if change.All {
-		entries, problems, err := r.Store.List()
+		listing, err := r.Store.Scan()
 		if err != nil {
 			return false, nil, err
 		}
-		r.entries, r.homes = make(map[store.ID]store.Entry, len(entries)), new(store.Homes)
-		for _, e := range entries {
-			unlisted := !e.Held && carriedOn(e.Record) && unlist(r.Store, e.ID, carriedOn)
-			if !unlisted {
-				r.add(e)
-			}
+		r.entries, r.resumedEarlier = make(map[store.ID]store.Entry, len(listing.Entries)), map[store.ID]bool{}
+		r.leftovers, r.homes = listing.Leftovers, new(store.Homes)
+		for _, e := range listing.Entries {
+			r.add(e)
 		}
-		return true, problems, nil
+		return true, listing.Problems, nil
 	}
+	r.leftovers = slices.DeleteFunc(r.leftovers, func(l store.Leftover) bool { return !r.Store.IsLeftover(l) })
 	for _, id := range change.Sessions {
 		old, had := r.entries[id]
 		delete(r.entries, id)
+		delete(r.resumedEarlier, id)
 		e, err := r.Store.Get(id)
 		if err == nil {
 			r.add(e)
@@ -143,6 +171,9 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 
 func (r *Reader) add(e store.Entry) {
 	r.entries[e.ID] = e
+	if !e.Held && ResumedSince(r.Store, e.Record) {
+		r.resumedEarlier[e.ID] = true
+	}
 	if e.ConfigDir != "" {
 		r.configDirs[e.ConfigDir] = true
 	}
@@ -156,7 +187,7 @@ func (r *Reader) row(row Row) *Row {
 func (r *Reader) sortStopped() {
 	r.stopped, r.homes = make([]*Row, 0, len(r.entries)), new(store.Homes)
 	for _, e := range r.entries {
-		if !isRunning(e) {
+		if !isRunning(e) && !r.resumedEarlier[e.ID] && !r.runningOutside[e.ID] {
 			r.stopped = append(r.stopped, r.row(Row{Facts: FactsOf(e.Record), Record: e.Record}))
 		}
 	}
@@ -171,8 +202,10 @@ func (r *Reader) sortStopped() {
 	})
 }
 
-func (r *Reader) live(windows []*Window) []*Row {
-	var rows []*Row
+// live returns the running sessions, and the stopped entries that one of those
+// outside parkmux has made obsolete.
+func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]bool) {
+	obsolete = map[store.ID]bool{}
 	hostedPIDs, hostedKeys := map[int]bool{}, map[string]bool{}
 	for _, w := range windows {
 		for _, row := range w.Rows {
@@ -188,13 +221,13 @@ func (r *Reader) live(windows []*Window) []*Row {
 			}
 		}
 	}
-	var unlisted []*Row
+	var unpublished []*Row
 	for _, e := range r.entries {
 		// Its window has yet to say how it is.
 		if isRunning(e) && !hostedKeys[string(e.ID)] {
 			row := Row{Facts: FactsOf(e.Record), Record: e.Record, Socket: e.Socket}
 			row.State, hostedPIDs[e.PID], hostedKeys[row.ID] = policy.Unknown, true, true
-			unlisted = append(unlisted, r.row(row))
+			unpublished = append(unpublished, r.row(row))
 		}
 	}
 	delete(r.configDirs, "")
@@ -205,13 +238,18 @@ func (r *Reader) live(windows []*Window) []*Row {
 			if hosted || !running.InTerminal() {
 				continue
 			}
-			if row, ok := r.outside(running, windows); ok {
-				unlisted = append(unlisted, r.row(row))
+			row, ok := measuredOutsideRow(running, windows)
+			if !ok {
+				continue
+			}
+			unpublished = append(unpublished, r.row(row))
+			if e, stored := r.entries[row.Record.ID]; stored && resumedBy(r.Store, e, running) {
+				obsolete[e.ID] = true
 			}
 		}
 	}
-	slices.SortFunc(unlisted, func(a, b *Row) int { return a.Record.PID - b.Record.PID })
-	return append(rows, unlisted...)
+	slices.SortFunc(unpublished, func(a, b *Row) int { return a.Record.PID - b.Record.PID })
+	return append(rows, unpublished...), obsolete
 }
 
 // Holder returns the row of the window that has a session's lease.

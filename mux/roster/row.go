@@ -1,7 +1,8 @@
 // Package roster lists every session of this user: those in any parkmux window,
 // those started without parkmux, and the stopped ones in the store.
 //
-// The sidebar and the commands share it. Functions that read block.
+// The sidebar and the commands share it. Reading blocks and changes nothing:
+// Tidy alone writes.
 package roster
 
 import (

@@ -103,7 +103,13 @@ func describeMissing(e *launch.MissingError) string {
 func describeProblem(p *store.Problem) string {
 	switch p.Kind {
 	case store.Damaged:
-		return damaged.With(Path(p.Path))
+		if p.SetAside {
+			return damaged.With(Path(p.Path))
+		}
+		return Message{
+			"%s is damaged. It is set aside once a parkmux window sees it, and parkmux check then shows where.",
+			"%s 已損毀。parkmux 視窗會將它移至別處，之後可用 parkmux check 查看位置。",
+		}.With(Path(p.Path))
 	case store.Newer:
 		return newer.With(Path(p.Path))
 	}
