@@ -2,9 +2,11 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -130,39 +132,51 @@ func TestErrors(t *testing.T) {
 		key, hint string
 	}
 	for text, want := range map[string]summary{
-		"[park]\nheavy_above = 150":         {MissingUnit, 2, "park.heavy_above", ""},
-		"[park]\nheavy_above = '1,5GB'":     {AmbiguousComma, 2, "park.heavy_above", ""},
-		"[park]\nheavy_above = '150 miles'": {BadValue, 2, "park.heavy_above", ""},
-		"[park]\nheavy_above = 150MB # x":   {NeedsQuotes, 2, "park.heavy_above", `heavy_above = "150MB"`},
-		"sidebar = “never”\n":               {NeedsQuotes, 1, "sidebar", `sidebar = "never"`},
-		"\nprefix = \"ctrl+\\\"\n\n":        {Backslash, 2, "prefix", `prefix = 'ctrl+\'`},
-		"park.idle_after = '1h30'":          {MissingUnit, 1, "park.idle_after", ""},
-		"park.idle_after = '-5m'":           {Negative, 1, "park.idle_after", ""},
-		"park.idle_after = '99999999999d'":  {OutOfRange, 1, "park.idle_after", ""},
-		"pressure.low_memory = 0.1":         {MissingUnit, 1, "pressure.low_memory", ""},
-		"pressure.low_memory = '101%'":      {OutOfRange, 1, "pressure.low_memory", ""},
-		"pressure.budget = '0GB'":           {OutOfRange, 1, "pressure.budget", ""},
-		"scrollback = 10.000":               {BadValue, 1, "scrollback", ""},
-		"sidebar = 'left'":                  {BadValue, 1, "sidebar", ""},
-		"claude = ['a']":                    {BadValue, 1, "claude", ""},
-		"cards = false":                     {BadValue, 1, "cards", ""},
-		"[[park]]":                          {BadValue, 1, "park", ""},
-		"cards.night_after = '25:00'":       {BadValue, 1, "cards.night_after", ""},
-		"cards.model = '--help'":            {LeadingDash, 1, "cards.model", ""},
-		"prefix = 'a'":                      {PlainPrefix, 1, "prefix", ""},
-		"prefix = 'ctrl+m'":                 {PlainPrefix, 1, "prefix", ""},
-		"[park]\nidle_aftre = '1h'":         {UnknownKey, 2, "park.idle_aftre", "park.idle_after"},
-		"[naming]\nmouse = false":           {UnknownKey, 2, "naming.mouse", "mouse"},
-		"\n[parks]":                         {UnknownKey, 2, "parks", "park"},
-		"colour = 1":                        {UnknownKey, 1, "colour", ""},
-		"mouse = true\n\nMouse = false":     {DuplicateKey, 3, "mouse", ""},
-		"[keys]\nzoom = 'ctl+z'":            {BadValue, 2, "keys.zoom", ""},
-		"[keys]\nzoom = 'x'\npark = 'x'":    {KeyClash, 3, "keys.park", "keys.zoom"},
-		"[keys.copy]\nup = 'ctrl+\\'":       {KeyClash, 2, "keys.copy.up", "prefix"},
-		"mouse = false\n[park\n":            {Syntax, 2, "", ""},
-		"mouse =":                           {Syntax, 1, "", ""},
-		"\n# caf\xe9\n":                     {Syntax, 2, "", ""},
-		strings.Repeat("#", MaxFileSize+1):  {TooLarge, 0, "", ""},
+		"[park]\nheavy_above = 150":                   {MissingUnit, 2, "park.heavy_above", ""},
+		"[park]\nheavy_above = '1,5GB'":               {AmbiguousComma, 2, "park.heavy_above", ""},
+		"[park]\nheavy_above = '150 miles'":           {BadValue, 2, "park.heavy_above", ""},
+		"[park]\nheavy_above = 150MB # x":             {NeedsQuotes, 2, "park.heavy_above", `heavy_above = "150MB"`},
+		"sidebar = “never”\n":                         {NeedsQuotes, 1, "sidebar", `sidebar = "never"`},
+		"\nprefix = \"ctrl+\\\"\n\n":                  {Backslash, 2, "prefix", `prefix = 'ctrl+\'`},
+		"park.idle_after = '1h30'":                    {MissingUnit, 1, "park.idle_after", ""},
+		"park.idle_after = '-5m'":                     {Negative, 1, "park.idle_after", ""},
+		"park.idle_after = '99999999999d'":            {OutOfRange, 1, "park.idle_after", ""},
+		"pressure.low_memory = 0.1":                   {MissingUnit, 1, "pressure.low_memory", ""},
+		"pressure.low_memory = '101%'":                {OutOfRange, 1, "pressure.low_memory", ""},
+		"pressure.budget = '0GB'":                     {OutOfRange, 1, "pressure.budget", ""},
+		"scrollback = 10.000":                         {BadValue, 1, "scrollback", ""},
+		"sidebar = 'left'":                            {BadValue, 1, "sidebar", ""},
+		"claude = ['a']":                              {BadValue, 1, "claude", ""},
+		"cards = false":                               {BadValue, 1, "cards", ""},
+		"[[park]]":                                    {BadValue, 1, "park", ""},
+		"cards.night_after = '25:00'":                 {BadValue, 1, "cards.night_after", ""},
+		"cards.model = '--help'":                      {LeadingDash, 1, "cards.model", ""},
+		"prefix = 'a'":                                {PlainPrefix, 1, "prefix", ""},
+		"prefix = 'ctrl+m'":                           {PlainPrefix, 1, "prefix", ""},
+		"[park]\nidle_aftre = '1h'":                   {UnknownKey, 2, "park.idle_aftre", "park.idle_after"},
+		"[naming]\nmouse = false":                     {UnknownKey, 2, "naming.mouse", "mouse"},
+		"\n[parks]":                                   {UnknownKey, 2, "parks", "park"},
+		"colour = 1":                                  {UnknownKey, 1, "colour", ""},
+		"mouse = true\n\nMouse = false":               {DuplicateKey, 3, "mouse", ""},
+		"[keys]\nzoom = 'ctl+z'":                      {BadValue, 2, "keys.zoom", ""},
+		"[keys]\nzoom = 'x'\npark = 'x'":              {KeyClash, 3, "keys.park", "keys.zoom"},
+		"[keys.copy]\nup = 'ctrl+\\'":                 {KeyClash, 2, "keys.copy.up", "prefix"},
+		"mouse = 2\nclaude = 1":                       {BadValue, 1, "mouse", ""},
+		"[keys]\nzoom = [\n'x',\n]\nquit = ['q', []]": {BadValue, 5, "keys.quit", ""},
+		"\npark = {mod = 'auto'}":                     {UnknownKey, 2, "park.mod", "park.mode"},
+		"[keys]\ncopy = {upp = 'i'}":                  {UnknownKey, 2, "keys.copy.upp", "keys.copy.up"},
+		"\npark = {mode = ['auto']}":                  {BadValue, 2, "park.mode", ""},
+		"[mouse]":                                     {BadValue, 1, "mouse", ""},
+		"colour = 1\ncolour = 2":                      {UnknownKey, 1, "colour", ""},
+		"mouse = true\n'MOUSE' = false":               {DuplicateKey, 2, "mouse", ""},
+		"[park]\nidle_after = 0\nIdle-After = 0":      {DuplicateKey, 3, "park.idle_after", ""},
+		"[park]\n[cards]\n[Park]":                     {DuplicateKey, 3, "park", ""},
+		"scrollback = 99999999999999999999":           {OutOfRange, 1, "scrollback", ""},
+		"[keys]\nzoom = ['x',\n\n":                    {Syntax, 2, "", ""},
+		"mouse = false\n[park\n":                      {Syntax, 2, "", ""},
+		"mouse =":                                     {Syntax, 1, "", ""},
+		"\n# caf\xe9\n":                               {Syntax, 2, "", ""},
+		strings.Repeat("#", MaxFileSize+1):            {TooLarge, 0, "", ""},
 	} {
 		c, err := load(t, text)
 		e, ok := errors.AsType[*Error](err)
@@ -172,6 +186,48 @@ func TestErrors(t *testing.T) {
 		if !reflect.DeepEqual(c, Default()) {
 			t.Errorf("%.40q was applied in part", text)
 		}
+	}
+}
+
+func TestErrorsQuoteTheFileAndNameTheOtherLine(t *testing.T) {
+	type summary struct {
+		value     string
+		firstLine int
+	}
+	for text, want := range map[string]summary{
+		"scrollback = 10.000 # lines":        {"10.000", 0},
+		"claude = ['A']":                     {"['A']", 0},
+		"[keys]\nzoom = ['x', 'Ctl+Z']":      {"Ctl+Z", 0},
+		"\nmouse = true\nMouse = False":      {"False", 2},
+		"[keys]\nzoom = 'x'\npark = 'x'":     {"x", 2},
+		"prefix = 'f2'\nkeys.copy.up = 'f2'": {"F2", 1},
+	} {
+		_, err := load(t, text)
+		if e, ok := errors.AsType[*Error](err); !ok || (summary{e.Value, e.FirstLine}) != want {
+			t.Errorf("%q: got %#v, want %v", text, err, want)
+		}
+	}
+}
+
+func TestStringsAreNeverRespelled(t *testing.T) {
+	const path = `/Opt/My-Claude#A="B"=`
+	want := Default()
+	want.Claude, want.Mouse = path, false
+	for _, value := range []string{"'" + path + "'", strconv.Quote(path), "'''\n" + path + "'''", `"""` + path + `"""`} {
+		expect(t, "# It's \"Mine\"\nClaude = "+value+"\nMouse = False", want)
+	}
+	want.Claude = "a'=B"
+	expect(t, "claude = \"a'=B\"\nmouse = false", want)
+}
+
+func TestLargeFileOfAnotherProgramIsTurnedDownAtItsFirstKey(t *testing.T) {
+	var text strings.Builder
+	for n := 0; text.Len() < MaxFileSize-20; n++ {
+		fmt.Fprintf(&text, "k%d = 1\n", n)
+	}
+	_, err := load(t, text.String())
+	if e, ok := errors.AsType[*Error](err); !ok || e.Kind != UnknownKey || e.Line != 1 {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -203,5 +259,14 @@ func BenchmarkLoadWithoutFile(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "none")
 	for b.Loop() {
 		_, _ = Load(path)
+	}
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		c := Default()
+		if e := c.parse([]byte("prefix = 'ctrl+q'\n[park]\nmode = 'auto'\nidle_after = '30m'\n")); e != nil {
+			b.Fatal(e)
+		}
 	}
 }

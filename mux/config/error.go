@@ -25,7 +25,7 @@ const (
 	// UnknownKey is a key or table that does not exist. Suggestion, if not
 	// empty, is the nearest one that does.
 	UnknownKey
-	// DuplicateKey is a key that FirstLine has set already.
+	// DuplicateKey is a key or table that FirstLine has set already.
 	DuplicateKey
 	// BadValue is a value that does not have the form in Want.
 	BadValue
@@ -74,8 +74,9 @@ const (
 	WantTable               // [park], with settings under it
 )
 
-// Error is the first thing wrong with a config file. Its strings come from the
-// file, cut short if long, and may hold any character.
+// Error is the first fault in a config file's syntax or keys, or else in its
+// values. Its strings come from the file, cut short if long, and may hold any
+// character.
 type Error struct {
 	Path string
 	// Line counts from 1; it is 0 when the whole file is at fault.

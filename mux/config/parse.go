@@ -1,265 +1,231 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/width"
 
 	"github.com/parkmux/parkmux/mux/keys"
 )
 
-// reader walks a file's syntax tree, which unlike a decoded struct knows lines.
-type reader struct {
-	toml     unstable.Parser
-	settings []setting
-	// table is the key of the last header, with a dot after it.
-	table     string
-	lines     map[string]int
-	overrides []keys.Override
+// mostKeys is how many keys one action may have.
+const mostKeys = 64
+
+// parser applies one file to a Config, and words what is wrong with it.
+type parser struct {
+	config   *Config
+	source   source
+	schema   schema
+	settings map[string]setting
+	actions  map[string]keys.Action
 }
 
 func (c *Config) parse(data []byte) *Error {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	src, err := newSource(data)
 	if err != nil {
 		return &Error{Kind: Unreadable, Err: err}
 	}
-	r := reader{settings: c.settings(), lines: map[string]int{}}
-	r.toml.Reset(tidy(data))
-	for r.toml.NextExpression() {
-		if problem := r.expression(r.toml.Expression()); problem != nil {
-			return problem
+	p := newParser(c, src)
+	// For each unknown key the decoder goes through the whole file, so a large
+	// file of another program's is turned down by its first lines.
+	for line := 256; line < len(src.written); line *= 4 {
+		if unknown, ok := p.schema.firstUnknown(src.before(line)); ok {
+			return p.unknownKey(unknown)
 		}
 	}
-	if err := r.toml.Error(); err != nil {
-		return r.syntaxError(err)
+	values, err := p.schema.decode(src)
+	if err != nil {
+		return p.explain(err)
 	}
-	c.Keys, err = keys.NewTable(c.Prefix, r.overrides)
-	if clash, ok := errors.AsType[*keys.ClashError](err); ok {
-		problem := r.problem(KeyClash, clash.Action.String(), clash.Key.String())
-		problem.Other = clash.Other.String()
-		if problem.FirstLine = r.lines[problem.Other]; clash.Other == keys.SendPrefix && clash.Key == c.Prefix {
-			problem.Other, problem.FirstLine = "prefix", r.lines["prefix"]
-		}
-		return problem
-	}
-	return nil
-}
-
-// tidy mends what TOML refuses although it has only one meaning: True, a
-// no-break or full-width space outside quotes, and lines that end in CR.
-func tidy(data []byte) []byte {
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	var mended []byte
-	for line := range bytes.Lines(data) {
-		quoted := bytes.IndexAny(line, `"'#`)
-		if quoted < 0 {
-			quoted = len(line)
-		}
-		bare := bytes.ReplaceAll(width.Fold.Bytes(line[:quoted]), []byte("\u00a0"), []byte(" "))
-		if _, value := cutAssignment(bare); bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false")) {
-			bare = bytes.ToLower(bare)
-		}
-		mended = append(append(mended, bare...), line[quoted:]...)
-	}
-	return mended
-}
-
-func cutAssignment(line []byte) (key, value []byte) {
-	key, value, _ = bytes.Cut(line, []byte("="))
-	value, _, _ = bytes.Cut(value, []byte("#"))
-	return bytes.TrimSpace(key), bytes.TrimSpace(value)
-}
-
-func (r *reader) expression(e *unstable.Node) *Error {
-	if e.Kind == unstable.KeyValue {
-		return r.assign(r.table, e)
-	}
-	key, at := keyOf("", e)
-	r.table = key + "."
-	if e.Kind == unstable.Table && r.isTable(key) {
+	order := slices.Sorted(maps.Keys(values))
+	if p.apply(values, order) == nil {
 		return nil
 	}
-	r.lines[key] = r.lineAt(at)
-	return r.problem(BadValue, key, "")
+	// The first fault in the file is the one to report. Each line costs a decode
+	// to find, so only a faulty file is put in order.
+	lines := map[string]int{}
+	for _, key := range order {
+		lines[key] = p.lineOf(key)
+	}
+	slices.SortStableFunc(order, func(a, b string) int { return cmp.Compare(lines[a], lines[b]) })
+	return p.apply(values, order)
 }
 
-func keyOf(table string, n *unstable.Node) (key string, offset int) {
-	var parts []string
-	for it := n.Key(); it.Next(); {
-		parts = append(parts, normalize(string(it.Node().Data)))
-		offset = int(it.Node().Raw.Offset)
-	}
-	return excerpt(table + strings.Join(parts, ".")), offset
-}
-
-func (r *reader) lineAt(offset int) int {
-	return 1 + bytes.Count(r.toml.Data()[:offset], []byte("\n"))
-}
-
-func (r *reader) assign(table string, pair *unstable.Node) *Error {
-	key, at := keyOf(table, pair)
-	value := pair.Value()
-	text := strings.TrimSpace(string(value.Data))
-	first := r.lines[key]
-	r.lines[key] = r.lineAt(at)
-	if first != 0 {
-		problem := r.problem(DuplicateKey, key, text)
-		problem.FirstLine = first
-		return problem
-	}
-	if value.Kind == unstable.InlineTable && r.isTable(key) {
-		for it := value.Children(); it.Next(); {
-			if problem := r.assign(key+".", it.Node()); problem != nil {
-				return problem
-			}
-		}
-		return nil
-	}
-	if action, ok := actionFor(key); ok {
-		return r.bind(action, value)
-	}
-	kind := BadValue
-	if s, ok := r.setting(key); ok && fits(value, s.Want) {
-		if s.Want != WantProgram { // A path means exactly what it says.
-			text = width.Fold.String(text)
-		}
-		kind = s.set(text)
-	}
-	if kind != accepted {
-		return r.problem(kind, key, text)
-	}
-	return nil
-}
-
-// fits rules out the TOML types whose text a setting would mistake for its own.
-func fits(value *unstable.Node, want Want) bool {
-	if want == WantProgram || want == WantModel {
-		return value.Kind == unstable.String
-	}
-	return value.Kind != unstable.Array && value.Kind != unstable.InlineTable
-}
-
-func (r *reader) bind(action keys.Action, value *unstable.Node) *Error {
-	names := []*unstable.Node{value}
-	if value.Kind == unstable.Array {
-		names = nil
-		for it := value.Children(); it.Next(); {
-			names = append(names, it.Node())
-		}
-	}
-	const mostKeys = 64
-	if len(names) > mostKeys {
-		return r.problem(BadValue, action.String(), "")
-	}
-	override := keys.Override{Action: action}
-	for _, name := range names {
-		if value.Kind == unstable.String && len(name.Data) == 0 {
-			break // "" unbinds, like [].
-		}
-		k, err := keys.ParseKey(string(name.Data))
-		if err != nil {
-			return r.problem(BadValue, action.String(), string(name.Data))
-		}
-		override.Keys = append(override.Keys, k)
-	}
-	r.overrides = append(r.overrides, override)
-	return nil
-}
-
-func (r *reader) setting(key string) (setting, bool) {
-	i := slices.IndexFunc(r.settings, func(s setting) bool { return s.Key == key })
-	if i < 0 {
-		return setting{}, false
-	}
-	return r.settings[i], true
-}
-
-func actionFor(key string) (keys.Action, bool) {
-	for _, scope := range keys.Scopes() {
-		if name, ok := strings.CutPrefix(key, scope.Section()+"."); ok {
-			for _, a := range keys.Actions(scope) {
-				if a.Name() == name {
-					return a, true
-				}
-			}
-		}
-	}
-	return 0, false
-}
-
-func (r *reader) isTable(key string) bool {
-	return slices.ContainsFunc(keys.Scopes(), func(s keys.Scope) bool { return s.Section() == key }) ||
-		slices.ContainsFunc(r.settings, func(s setting) bool { return strings.HasPrefix(s.Key, key+".") })
-}
-
-// known returns every key and table.
-func (r *reader) known() []string {
-	var names []string
-	for _, s := range r.settings {
-		if table, _, ok := strings.Cut(s.Key, "."); ok {
-			names = append(names, table)
-		}
-		names = append(names, s.Key)
+func newParser(c *Config, src source) *parser {
+	p := &parser{config: c, source: src, settings: map[string]setting{}, actions: map[string]keys.Action{}}
+	for _, s := range c.settings() {
+		p.schema, p.settings[s.Key] = append(p.schema, s.Key), s
 	}
 	for _, scope := range keys.Scopes() {
-		names = append(names, scope.Section())
 		for _, a := range keys.Actions(scope) {
-			names = append(names, a.String())
+			p.schema, p.actions[a.String()] = append(p.schema, a.String()), a
 		}
 	}
-	return names
+	return p
 }
 
-// problem describes a fault at key, or that there is no such key.
-func (r *reader) problem(kind Kind, key, value string) *Error {
-	e := &Error{Line: r.lines[key], Key: key, Value: excerpt(value), Kind: kind}
-	if s, ok := r.setting(key); ok {
+func (p *parser) lineOf(key string) int { return p.schema.lineOf(key, p.source) }
+
+// apply sets the values in an order of their keys, and stops at the first fault.
+func (p *parser) apply(values map[string]value, order []string) *Error {
+	var overrides []keys.Override
+	for _, key := range order {
+		v := values[key]
+		if action, ok := p.actions[key]; ok {
+			bound, bad, ok := parseBinding(v)
+			if !ok {
+				return p.valueFault(BadValue, key, bad)
+			}
+			overrides = append(overrides, keys.Override{Action: action, Keys: bound})
+		} else if kind := p.settings[key].assign(v); kind != accepted {
+			return p.valueFault(kind, key, v)
+		}
+	}
+	var err error
+	p.config.Keys, err = keys.NewTable(p.config.Prefix, overrides)
+	clash, ok := errors.AsType[*keys.ClashError](err)
+	if !ok {
+		return nil
+	}
+	e := p.fault(KeyClash, p.lineOf(clash.Action.String()), clash.Action.String(), clash.Key.String())
+	if e.Other = clash.Other.String(); clash.Other == keys.SendPrefix && clash.Key == p.config.Prefix {
+		e.Other = "prefix"
+	}
+	e.FirstLine = p.lineOf(e.Other)
+	return e
+}
+
+func (s setting) assign(v value) Kind {
+	needsString := s.Want == WantProgram || s.Want == WantModel
+	if v.form != stringForm && (v.form != bareForm || needsString) {
+		return BadValue
+	}
+	text := strings.TrimSpace(v.text)
+	if s.Want != WantProgram { // A path means exactly what it says.
+		text = width.Fold.String(text)
+	}
+	return s.set(text)
+}
+
+// parseBinding returns the keys in v, or the part of it that is not a key.
+func parseBinding(v value) (bound []keys.Key, bad value, ok bool) {
+	names := v.items
+	switch {
+	case len(names) > mostKeys:
+		return nil, v, false
+	case v.form == stringForm && v.text == "": // It unbinds, like [].
+	case v.form != listForm:
+		names = []value{v}
+	}
+	for _, name := range names {
+		k, err := keys.ParseKey(name.text)
+		if err != nil {
+			return nil, name, false
+		}
+		bound = append(bound, k)
+	}
+	return bound, value{}, true
+}
+
+// fault describes what is wrong at a key, or that there is no such key.
+func (p *parser) fault(kind Kind, line int, key, value string) *Error {
+	e := &Error{Line: line, Key: excerpt(key), Value: excerpt(value), Kind: kind}
+	if s, ok := p.settings[key]; ok {
 		e.Want, e.Choices, e.Min, e.Max = s.Want, s.Choices, s.Min, s.Max
-	} else if _, ok := actionFor(key); ok {
+	} else if _, ok := p.actions[key]; ok {
 		e.Want = WantKeys
-	} else if r.isTable(key) {
+	} else if p.schema.hasTable(key) {
 		e.Want = WantTable
 	} else {
-		e.Kind, e.Suggestion = UnknownKey, nearest(key, r.known())
+		e.Kind, e.Suggestion = UnknownKey, nearest(e.Key, p.schema.withTables())
 	}
 	return e
 }
 
-// syntaxError finds the line at fault and, for the usual slips, the cure.
-func (r *reader) syntaxError(err error) *Error {
-	data := r.toml.Data()
-	at := len(data)
-	if cause, ok := errors.AsType[*unstable.ParserError](err); ok && cause.Highlight != nil {
-		at = int(r.toml.Range(cause.Highlight).Offset)
+// valueFault quotes a value as it was written, which only a string still is.
+func (p *parser) valueFault(kind Kind, key string, v value) *Error {
+	line, text := p.lineOf(key), strings.TrimSpace(v.text)
+	if st := p.source.statementAt(line); v.form != stringForm && st.key == key {
+		text = st.value
 	}
-	at = min(at, len(bytes.TrimRight(data, "\n")))
-	line, _, _ := bytes.Cut(data[bytes.LastIndexByte(data[:at], '\n')+1:], []byte("\n"))
-	name, written := cutAssignment(line)
-	value := excerpt(string(written))
-	bare := strings.Trim(value, `"“”‘’`)
+	return p.fault(kind, line, key, text)
+}
 
-	e := r.problem(NeedsQuotes, excerpt(r.table+normalize(string(name))), value)
-	e.Line, e.Suggestion = r.lineAt(at), string(name)+" = "+quote(bare)
+func (p *parser) unknownKey(found *toml.DecodeError) *Error {
+	line, _ := found.Position()
+	key, st := keyOf(strings.Join(found.Key(), ".")), p.source.statementAt(line)
+	// The decoder leaves the name of an inline table out of the keys in it.
+	if strings.HasPrefix(st.value, "{") && p.schema.hasTable(st.key) && !isIn(key, st.key) {
+		table := st.key[:strings.LastIndexByte(st.key, '.')+1]
+		key = st.key + "." + strings.TrimPrefix(key, table)
+	}
+	return p.fault(UnknownKey, line, key, "")
+}
+
+// explain turns an error of the decoder into one that names the cure.
+func (p *parser) explain(err error) *Error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		return p.unknownKey(&unknown.Errors[0])
+	}
+	cause, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return &Error{Kind: Unreadable, Err: err}
+	}
+	line, _ := cause.Position()
+	// What is left open is noticed at the end of the file, after any blank lines.
+	for line > 1 && strings.TrimSpace(p.source.written[line-1]) == "" {
+		line--
+	}
+	above, st := p.source.before(line), p.source.statementAt(line)
+	if unknown, ok := p.schema.firstUnknown(above); ok {
+		return p.unknownKey(unknown)
+	}
+	// An error with a key is about what a well-formed line means.
+	if len(cause.Key()) > 0 {
+		if first := p.schema.lineOf(st.key, above); first > 0 {
+			e := p.fault(DuplicateKey, line, st.key, st.value)
+			e.FirstLine = first
+			return e
+		}
+		if p.schema.hasTable(st.key) && !strings.HasPrefix(st.value, "{") {
+			return p.fault(BadValue, line, st.key, st.value)
+		}
+		if s, ok := p.settings[st.key]; ok && !isTOML(st.value) {
+			// A number or a time that is past TOML's own range.
+			if kind := s.set(st.value); kind != accepted {
+				return p.fault(kind, line, st.key, st.value)
+			}
+		}
+	}
+	if e := p.quotingFault(line, st); e != nil {
+		return e
+	}
+	words := strings.TrimPrefix(cause.Error(), "toml: ")
+	return &Error{Line: line, Kind: Syntax, Value: excerpt(strings.TrimSpace(p.source.written[line-1])), Err: errors.New(words)}
+}
+
+// quotingFault recognises a value that other quotes would mend.
+func (p *parser) quotingFault(line int, st statement) *Error {
+	e := p.fault(NeedsQuotes, line, st.key, st.value)
+	bare := strings.Trim(e.Value, `"“”‘’`)
+	e.Suggestion = st.name + " = " + quote(bare)
 	switch {
 	case e.Kind == UnknownKey || e.Want == WantTable || bare == "" || strings.ContainsAny(bare, `"'[`):
-	case value[0] != '"' && !isTOML(value):
+	case e.Value[0] != '"' && !isTOML(e.Value):
 		return e
-	case value[0] == '"' && strings.Contains(bare, `\`):
+	case e.Value[0] == '"' && strings.Contains(bare, `\`):
 		e.Kind = Backslash
 		return e
 	}
-	return &Error{Line: e.Line, Kind: Syntax, Value: excerpt(string(bytes.TrimSpace(line))), Err: errors.New(err.Error())}
+	return nil
 }
 
 func isTOML(value string) bool {
-	var p unstable.Parser
-	p.Reset([]byte("key = " + value))
-	return p.NextExpression() && !p.NextExpression() && p.Error() == nil
+	var probe struct{ Key any }
+	return toml.Unmarshal([]byte("key = "+value), &probe) == nil
 }
