@@ -14,9 +14,9 @@ const lockName = "lock"
 const (
 	// A closed lock lives on in any child that its process was just forking,
 	// until that child calls exec.
-	holderPatience = 30 * time.Millisecond
+	holderExitWait = 30 * time.Millisecond
 	// A probe is over in microseconds, unless its process is stopped.
-	probePatience = 5 * time.Second
+	probeWaitLimit = 5 * time.Second
 )
 
 func flock(fd, how int) error {
@@ -86,7 +86,7 @@ func hold(path string) (*os.File, error) {
 			return f, nil
 		}
 		if errors.Is(err, unix.EWOULDBLOCK) {
-			if !isHeld(path) && time.Since(start) < probePatience {
+			if !isHeld(path) && time.Since(start) < probeWaitLimit {
 				continue // Only a probe was in the way.
 			}
 			err = ErrHeld
@@ -127,7 +127,7 @@ func awaitFree(path string) error {
 		if !held {
 			return err
 		}
-		if time.Since(start) > holderPatience {
+		if time.Since(start) > holderExitWait {
 			return ErrHeld
 		}
 	}

@@ -22,8 +22,8 @@ type Follower struct {
 // NewFollower returns a Follower whose callbacks are still to be set.
 func NewFollower() *Follower { return &Follower{refresh: make(chan struct{}, 1)} }
 
-// Refresh asks for a new snapshot, and returns at once. It is how the things
-// that announce nothing are noticed, such as a process that was killed.
+// Refresh asks for a new snapshot, and returns at once. Call it to notice changes
+// that are never announced, such as a process that was killed.
 func (f *Follower) Refresh() {
 	select {
 	case f.refresh <- struct{}{}:
@@ -32,8 +32,8 @@ func (f *Follower) Refresh() {
 }
 
 // Run follows the store and the registries for the rest of the process's life,
-// and calls back on its own goroutine. Where the system has no watches left to
-// give, Refresh alone keeps it going.
+// and calls back on its own goroutine. If the system's limit on watches is
+// reached, only Refresh causes a new snapshot.
 func (f *Follower) Run(reader *Reader) {
 	var changes <-chan store.Change
 	if watcher, err := reader.Store.Watch(); err == nil {

@@ -18,7 +18,7 @@ import (
 
 // Snapshot is the sessions at one time. It is not changed after it is made.
 type Snapshot struct {
-	// Live are those that run in other processes, in an order that holds still.
+	// Live are those that run in other processes, in a stable order.
 	Live []*Row
 	// Stopped are in the order of the parked list. One that has just been woken
 	// may still be among them.
@@ -223,7 +223,7 @@ func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]boo
 	}
 	var unpublished []*Row
 	for _, e := range r.entries {
-		// Its window has yet to say how it is.
+		// Its window has not published its state yet.
 		if isRunning(e) && !hostedKeys[string(e.ID)] {
 			row := Row{Facts: FactsOf(e.Record), Record: e.Record, Socket: e.Socket}
 			row.State, hostedPIDs[e.PID], hostedKeys[row.ID] = policy.Unknown, true, true
