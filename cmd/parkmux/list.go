@@ -14,7 +14,7 @@ import (
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/mux/ui"
+	"github.com/parkmux/parkmux/mux/window/present"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
@@ -127,7 +127,7 @@ func printSessions(rows []*roster.Row, suggested func(*roster.Row) bool, now tim
 	for _, row := range rows {
 		memory, idle, remarks := "-", "-", []string(nil)
 		if row.Outside || row.Detached() { // from here, any window is another one
-			remarks = append(remarks, ui.Whereabouts(row))
+			remarks = append(remarks, present.Whereabouts(row))
 		}
 		if !row.State.Stopped() {
 			memory = text.Memory(row.Bytes, row.MemoryKnown)
@@ -135,7 +135,7 @@ func printSessions(rows []*roster.Row, suggested func(*roster.Row) bool, now tim
 		if row.State.Stopped() || row.State.AtRest() {
 			idle = text.Span(row.IdleFor(now))
 		}
-		remarks = append(remarks, ui.Occupation(row))
+		remarks = append(remarks, present.Occupation(row))
 		if row.Pinned {
 			remarks = append(remarks, text.Pinned.String())
 		}

@@ -23,6 +23,7 @@ type Terminal struct {
 	device   device
 	notifier notifier
 	inTmux   bool
+	barriers bool
 
 	answers answers
 	askedAt time.Time
@@ -64,7 +65,7 @@ func open(stdin int, getenv func(string) string) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Terminal{device: d, notifier: notifierFor(getenv), inTmux: getenv("TMUX") != ""}, nil
+	return &Terminal{device: d, notifier: notifierFor(getenv), inTmux: getenv("TMUX") != "", barriers: getenv(BarrierVariable) != ""}, nil
 }
 
 // Fd returns a non-blocking descriptor for reading, writing, epoll and kqueue.
@@ -86,6 +87,9 @@ func (t *Terminal) Size() (cols, rows int) {
 func (t *Terminal) Enter(buf []byte) []byte {
 	t.note(entered)
 	buf = append(buf, "\x1b[?1049h\x1b[?7l\x1b[22;0t"+plainInput+"\x1b[?1004h\x1b[?2031h"...)
+	if t.barriers {
+		buf = append(buf, BarriersOn...)
+	}
 	return t.ask(buf, "\x1b[?u\x1b[?996n")
 }
 
@@ -116,6 +120,9 @@ func (t *Terminal) Close() error {
 func (t *Terminal) silence() bool {
 	// CAN ends any sequence that a frame cut short has left open.
 	buf := []byte("\x18\x1b[?2026l\x1b[?1004l\x1b[?2031l" + plainInput)
+	if t.barriers { // before the last query, so that a barrier on its way is swallowed too
+		buf = append(buf, BarriersOff...)
+	}
 	if t.did(pushedKitty) {
 		buf = append(buf, "\x1b[<u"...)
 	}

@@ -3,71 +3,84 @@ package ui
 import (
 	"image"
 
-	"github.com/gdamore/tcell/v2"
 	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/rivo/tview"
 )
 
-// List is rows, of which some may be chosen. Rows are made only as they are shown.
-type List struct {
-	Len int
-	Row func(i int) Line
-	// Choose, if not nil, gives the list a cursor, and acts on the row under it.
-	Choose func(i int)
-}
+const (
+	tallestWithField = 24
+	wheelRows        = 3
+)
 
-// ListOf returns a list that is only to be read.
-func ListOf(lines []Line) List {
-	return List{Len: len(lines), Row: func(i int) Line { return lines[i] }}
+// CloseDialog is a dialog's last command. Then is what was chosen in it, if anything.
+type CloseDialog struct{ Then Command }
+
+// DialogClick is a click in a dialog, for its Click.
+type DialogClick struct {
+	// Only one of these is set.
+	row    *int
+	scroll int
+	key    keys.Key
+	action *keys.Action
 }
 
 // Dialog is a framed list over the panes.
 type Dialog struct {
-	*tview.Box
-	Heading string
-	// Width is the width that it would like, inside its frame.
-	Width int
-	// Content returns the list for a width. It is asked at each drawing.
-	Content func(width int) List
-	// Field, if not nil, stands above the list and takes the typing.
-	Field   *Field
-	Buttons []Button
+	// Yields means that typing closes it, and reaches the pane.
+	Yields bool
 
-	list              List
-	cursor, top, page int
+	heading string
+	width   int // that it would like, inside its frame
+	body    body
+	field   *field // if not nil, it stands above the list and takes the typing
+	buttons []button
+	list    table
+	page    int
 }
 
-// NewDialog returns a dialog with no buttons.
-func NewDialog(heading string, width int, content func(width int) List) *Dialog {
-	return &Dialog{Box: newFrame(), Heading: heading, Width: width, Content: content}
+// body is the rows of one kind of dialog.
+type body interface {
+	// layout returns the number of rows at a width.
+	layout(width int) int
+	line(row int) Line
 }
 
-func newFrame() *tview.Box {
-	corners := &tview.Borders
-	corners.TopLeft, corners.TopRight, corners.BottomLeft, corners.BottomRight = '╭', '╮', '╰', '╯'
-	return tview.NewBox().SetBorder(true).SetBorderPadding(0, 0, 1, 1).SetBorderAttributes(tcell.AttrDim)
+// chooser is a body that has a cursor.
+type chooser interface {
+	body
+	// choose acts on a row, for Enter, Space or a click.
+	choose(row int) Command
 }
 
-// Centre places the dialog in the middle of an area, as small as its content allows.
-func (d *Dialog) Centre(in image.Rectangle) {
-	size := image.Pt(min(d.Width+4, in.Dx()), in.Dy())
-	d.list = d.Content(size.X - 4)
-	if d.Field == nil { // with one, the size holds still as the list changes
-		size.Y = min(d.list.Len+4, size.Y)
-	} else {
-		size.Y = min(size.Y, 24)
+// keyTaker is a body with keys of its own, which come before the dialog's.
+type keyTaker interface {
+	key(key keys.Key, cursor int) (command Command, used bool)
+}
+
+func newDialog(heading string, width int, b body, buttons ...button) *Dialog {
+	_, hasCursor := b.(chooser)
+	buttons = append(buttons, button{key: "Esc", label: text.Close.String(), click: CloseDialog{}})
+	return &Dialog{heading: heading, width: width, body: b, buttons: buttons, list: newTable(hasCursor, nil), page: 1}
+}
+
+func enterButton(label string) button {
+	return button{key: "Enter", label: label, click: DialogClick{key: keys.Key{Code: keys.Enter}}}
+}
+
+// Width returns the columns that the dialog would like, its frame included.
+func (d *Dialog) Width() int { return d.width + FrameColumns }
+
+// Draw draws the dialog in the middle of an area, as small as its content allows.
+func (d *Dialog) Draw(c *Canvas, in image.Rectangle) {
+	size := image.Pt(min(d.Width(), in.Dx()), min(tallestWithField, in.Dy()))
+	count := d.body.layout(size.X - FrameColumns)
+	if d.list.rows.count = count; d.field == nil { // with a field, the size holds still as the list changes
+		size.Y = min(count+FrameRows+2, in.Dy())
 	}
 	corner := in.Min.Add(in.Size().Sub(size).Div(2))
-	Place(d, image.Rectangle{corner, corner.Add(size)})
-}
-
-// Draw is that of tview.Primitive. The screen must be a Canvas.
-func (d *Dialog) Draw(screen tcell.Screen) {
-	c := screen.(*Canvas)
-	inner := drawFrame(c, d.Box, d.Heading)
-	if d.Field != nil && !inner.Empty() {
-		d.Field.Draw(c, inner.Min.X, inner.Max.X, inner.Min.Y)
+	inner := drawFrame(c, image.Rectangle{corner, corner.Add(size)}, d.heading)
+	if d.field != nil && !inner.Empty() {
+		d.field.draw(c, inner.Min.X, inner.Max.X, inner.Min.Y)
 		if inner.Min.Y++; inner.Dy() > 8 {
 			inner.Min.Y++
 		}
@@ -77,114 +90,146 @@ func (d *Dialog) Draw(screen tcell.Screen) {
 		inner.Max.Y -= 2
 	}
 	d.page = max(inner.Dy(), 1)
-	d.Move(0)
-	if d.list.Len == 0 && !inner.Empty() {
-		c.Line(inner.Min.X, inner.Max.X, inner.Min.Y, Plain(text.NoMatch.String(), Dim))
-	}
-	for i := d.top; i < min(d.list.Len, d.top+inner.Dy()); i++ {
-		line, y := d.list.Row(i), inner.Min.Y+i-d.top
-		if d.list.Choose != nil {
-			c.OnClick(image.Rect(inner.Min.X, y, inner.Max.X, y+1), func() { d.cursor = i; d.Choose() })
-			if i == d.cursor {
-				line.Base = c.Theme.Selected
-			}
-		}
-		c.Line(inner.Min.X, inner.Max.X, y, line)
-	}
+	d.drawRows(c, inner)
 	if footer {
-		line := Line{Left: c.Theme.Buttons(d.Buttons...)}
-		if d.top > 0 {
-			line.Right = append(line.Right, Span{" ↑ ", Bold, func() { d.Move(-d.page) }})
+		line := Line{Left: buttonRow(d.buttons...)}
+		if d.list.top() > 0 {
+			line.Right = append(line.Right, Span{" ↑ ", Bold, DialogClick{scroll: -d.page}})
 		}
-		if d.top+d.page < d.list.Len {
-			line.Right = append(line.Right, Span{" " + text.MoreBelow.String(), Bold, func() { d.Move(d.page) }})
+		if d.list.top()+d.page < count {
+			line.Right = append(line.Right, Span{" " + text.MoreBelow.String(), Bold, DialogClick{scroll: d.page}})
 		}
 		c.Line(inner.Min.X, inner.Max.X, inner.Max.Y+1, line)
 	}
 }
 
-// drawFrame draws a box that swallows clicks, and returns the area inside it.
-func drawFrame(c *Canvas, box *tview.Box, heading string) image.Rectangle {
-	box.Draw(c)
-	outer := areaOf(box.GetRect())
-	c.OnClick(outer, nil)
-	if outer.Dy() >= 2 {
-		c.spans(outer.Min.X+1, outer.Max.X-1, outer.Min.Y, []Span{{Text: " " + heading + " ", Style: Bold}}, Line{}.Base)
+func (d *Dialog) drawRows(c *Canvas, area image.Rectangle) {
+	_, hasCursor := d.body.(chooser)
+	if hasCursor {
+		d.list.setCursor(max(min(d.list.cursor(), d.list.rows.count-1), 0))
 	}
-	return areaOf(box.GetInnerRect())
+	d.list.draw(c, area, func(row, y int) {
+		line := d.body.line(row)
+		if hasCursor {
+			c.OnClick(image.Rect(area.Min.X, y, area.Max.X, y+1), DialogClick{row: &row})
+			if row == d.list.cursor() {
+				line.base = selected
+			}
+		}
+		c.Line(area.Min.X, area.Max.X, y, line)
+	})
+	if d.list.rows.count == 0 && !area.Empty() {
+		c.Line(area.Min.X, area.Max.X, area.Min.Y, Plain(text.NoMatch.String(), Dim))
+	}
 }
 
-// Move moves the cursor, or scrolls a list that has none.
-func (d *Dialog) Move(rows int) {
-	if d.list.Choose == nil {
-		d.top += rows
-	} else {
-		d.cursor = max(min(d.cursor+rows, d.list.Len-1), 0)
-		d.top = min(max(d.top, d.cursor-d.page+1), d.cursor)
+// Input takes a key or a part of a paste.
+func (d *Dialog) Input(t keys.Token) Command {
+	if taker, ok := d.body.(keyTaker); ok {
+		if command, used := taker.key(t.Key, d.list.cursor()); used {
+			return command
+		}
 	}
-	d.top = max(min(d.top, d.list.Len-d.page), 0)
-}
-
-// Wheel moves a cursor by rows, and a list that has none faster.
-func (d *Dialog) Wheel(notches int) {
-	if d.list.Choose == nil {
-		notches *= 3
-	}
-	d.Move(notches)
-}
-
-// Choose acts on the row under the cursor, and reports whether the list has a cursor.
-func (d *Dialog) Choose() bool {
-	d.list = d.Content(d.Width) // what came in the same read has not been drawn yet
-	if d.list.Choose != nil && d.cursor < d.list.Len {
-		d.list.Choose(d.cursor)
-	}
-	return d.list.Choose != nil
-}
-
-// Cursor returns the row under the cursor.
-func (d *Dialog) Cursor() int { return d.cursor }
-
-// Input takes a key or a part of a paste, and reports whether it had a meaning.
-func (d *Dialog) Input(t keys.Token) bool {
 	is := func(code rune) bool { return t.Key.Is(keys.Key{Code: code}) }
-	letter := func(code rune) bool { return d.Field == nil && is(code) }
+	letter := func(code rune) bool { return d.field == nil && is(code) }
 	ctrl := func(code rune) bool { return t.Key.Is(keys.Key{Code: code, Mods: keys.Ctrl}) }
+	_, hasCursor := d.body.(chooser)
 	switch {
 	case is(keys.Up), letter('k'), ctrl('p'):
-		d.Move(-1)
+		d.move(-1)
 	case is(keys.Down), letter('j'), ctrl('n'):
-		d.Move(1)
+		d.move(1)
 	case is(keys.PgUp):
-		d.Move(-d.page)
+		d.move(-d.page)
 	case is(keys.PgDn):
-		d.Move(d.page)
-	case is(keys.Enter), letter(' '):
-		return d.Choose()
-	case d.Field != nil && !is(keys.Esc) && !ctrl('c'):
-		d.Field.Input(t)
-		d.cursor = 0
-	default:
-		return false
+		d.move(d.page)
+	case hasCursor && (is(keys.Enter) || letter(' ')):
+		return d.choose(d.list.cursor())
+	case IsCancel(t.Key), letter('q'), is(keys.Enter):
+		return CloseDialog{}
+	case d.field != nil:
+		d.field.edit(t)
+		d.list.setCursor(0)
 	}
-	return true
+	return nil
 }
 
-// Band is a few framed lines that take no keys.
-type Band struct {
-	*tview.Box
-	heading string
-	lines   []Line
+// Click takes a click.
+func (d *Dialog) Click(click DialogClick) Command {
+	switch {
+	case click.row != nil:
+		d.list.setCursor(*click.row)
+		return d.choose(*click.row)
+	case click.scroll != 0:
+		d.move(click.scroll)
+		return nil
+	case click.action != nil:
+		if m, ok := d.body.(*Menu); ok {
+			return m.act(*click.action, d.list.cursor())
+		}
+		return nil
+	}
+	return d.Input(keys.Token{Key: click.key})
 }
 
-// NewBand returns a band. It needs two rows more than it has lines.
-func NewBand(heading string, lines []Line) *Band { return &Band{newFrame(), heading, lines} }
-
-// Draw is that of tview.Primitive. The screen must be a Canvas.
-func (b *Band) Draw(screen tcell.Screen) {
-	c := screen.(*Canvas)
-	inner := drawFrame(c, b.Box, b.heading)
-	for i, line := range b.lines[:min(len(b.lines), inner.Dy())] {
-		c.Line(inner.Min.X, inner.Max.X, inner.Min.Y+i, line)
+// Wheel moves a cursor by a row for each notch, and a list that has none faster.
+func (d *Dialog) Wheel(notches int) {
+	if _, hasCursor := d.body.(chooser); !hasCursor {
+		notches *= wheelRows
 	}
+	d.move(notches)
+}
+
+func (d *Dialog) move(rows int) {
+	if _, hasCursor := d.body.(chooser); hasCursor {
+		d.recount()
+	}
+	d.list.move(rows)
+}
+
+// recount follows a change of a chooser's rows that has not been drawn yet.
+func (d *Dialog) recount() { d.list.rows.count = d.body.layout(d.width) }
+
+func (d *Dialog) choose(row int) Command {
+	b, hasCursor := d.body.(chooser)
+	if !hasCursor {
+		return nil
+	}
+	if d.recount(); row < 0 || row >= d.list.rows.count {
+		return nil
+	}
+	return b.choose(row)
+}
+
+// Paragraph is text for NewTextDialog. Only plain text is wrapped.
+type Paragraph struct {
+	Text  string
+	Style Style
+}
+
+// NewTextDialog returns a dialog that is only to be read.
+func NewTextDialog(heading string, width int, paragraphs ...Paragraph) *Dialog {
+	return newDialog(heading, width, &page{fill: func(width int) (lines []Line) {
+		for _, p := range paragraphs {
+			if p.Style == 0 {
+				lines = append(lines, Wrapped(p.Text, width)...)
+			} else {
+				lines = append(lines, Plain(p.Text, p.Style))
+			}
+		}
+		return lines
+	}})
+}
+
+// page is a body whose lines depend only on the width.
+type page struct {
+	fill  func(width int) []Line
+	lines []Line
+}
+
+func (p *page) line(row int) Line { return p.lines[row] }
+
+func (p *page) layout(width int) int {
+	p.lines = p.fill(width)
+	return len(p.lines)
 }

@@ -13,28 +13,26 @@ import (
 // become a title or slow down a filter.
 const fieldLimit = 4000
 
-// Field is one line of text to edit.
-type Field struct {
+// field is one line of text to edit.
+type field struct {
 	label string
 	input *tview.InputField
 	paste []byte
 }
 
-// NewField returns a field that holds text.
-func NewField(label, text string) *Field {
-	f := &Field{label: label + " ", input: tview.NewInputField()}
+func newField(label, text string) *field {
+	f := &field{label: label + " ", input: tview.NewInputField()}
 	f.input.SetFieldStyle(tcell.StyleDefault).Focus(func(tview.Primitive) {})
 	f.input.SetText(vt.Sanitize(text))
 	return f
 }
 
-// Text returns what the field holds.
-func (f *Field) Text() string { return f.input.GetText() }
+func (f *field) text() string { return f.input.GetText() }
 
-// Input takes a key or a part of a paste.
-func (f *Field) Input(t keys.Token) {
+// edit takes a key or a part of a paste.
+func (f *field) edit(t keys.Token) {
 	keepFocus := func(tview.Primitive) {}
-	room := fieldLimit - len(f.Text())
+	room := fieldLimit - len(f.text())
 	switch t.Kind {
 	case keys.KindPasteData:
 		f.paste = append(f.paste, t.Raw[:max(0, min(len(t.Raw), room-len(f.paste)))]...)
@@ -48,10 +46,10 @@ func (f *Field) Input(t keys.Token) {
 	}
 }
 
-// Draw draws the field in row y, from x up to end, with the cursor in it.
-func (f *Field) Draw(c *Canvas, x, end, y int) {
+// draw draws the field in row y, from x up to end, with the cursor in it.
+func (f *field) draw(c *Canvas, x, end, y int) {
 	start := min(x+vt.Width(f.label), x+(end-x)*2/3)
-	c.Line(x, start, y, Plain(f.label, c.Theme.Accent))
-	Place(f.input, image.Rect(start, y, end, y+1))
-	f.input.Draw(c)
+	c.Line(x, start, y, Plain(f.label, Accent))
+	place(f.input, image.Rect(start, y, end, y+1))
+	f.input.Draw(c.screen)
 }

@@ -10,19 +10,19 @@ import (
 // Span is text in one style.
 type Span struct {
 	Text  string
-	Style vt.Style
-	Click func() // optional
+	Style Style
+	Click Command // optional
 }
 
 // Line is one row of text. Where it does not fit, Left is cut to spare Right.
 type Line struct {
 	Left, Right []Span
-	// Base gives the row its background, and every span its attributes.
-	Base vt.Style
+	// base is added to the style of every cell.
+	base Style
 }
 
 // Plain returns a line of text in one style.
-func Plain(text string, style vt.Style) Line { return Line{Left: []Span{{Text: text, Style: style}}} }
+func Plain(text string, style Style) Line { return Line{Left: []Span{{Text: text, Style: style}}} }
 
 // Width returns the columns that spans take.
 func Width(spans []Span) int {
@@ -35,27 +35,21 @@ func Width(spans []Span) int {
 
 // Line draws a line in row y, from x up to end.
 func (c *Canvas) Line(x, end, y int, line Line) {
-	c.Blank(image.Rect(x, y, max(end, x), y+1), line.Base)
+	c.Blank(image.Rect(x, y, max(end, x), y+1), line.base)
 	right := max(end-Width(line.Right), x)
-	c.spans(right, end, y, line.Right, line.Base)
+	c.spans(right, end, y, line.Right, line.base)
 	if len(line.Right) > 0 {
 		right--
 	}
-	c.spans(x, right, y, line.Left, line.Base)
+	c.spans(x, right, y, line.Left, line.base)
 }
 
-func (c *Canvas) spans(x, end, y int, spans []Span, base vt.Style) {
+func (c *Canvas) spans(x, end, y int, spans []Span, base Style) {
 	for _, span := range spans {
 		if x >= end {
 			return
 		}
-		style, start := span.Style, x
-		if style.Attrs |= base.Attrs; style.Bg == vt.DefaultColor {
-			style.Bg = base.Bg
-		}
-		if base == c.Theme.Selected {
-			style.Attrs &^= vt.Dim // it could not be read
-		}
+		style, start := c.Theme.resolve(span.Style|base), x
 		for rest := vt.Truncate(vt.Sanitize(span.Text), end-x); rest != ""; {
 			cluster, width := vt.FirstCluster(rest)
 			if rest = rest[len(cluster):]; width > 0 {
@@ -69,8 +63,8 @@ func (c *Canvas) spans(x, end, y int, spans []Span, base vt.Style) {
 	}
 }
 
-// Wrap breaks text into rows of at most width columns, at spaces where it can.
-func Wrap(text string, width int) []string {
+// wrap breaks text into rows of at most width columns, at spaces where it can.
+func wrap(text string, width int) []string {
 	var rows []string
 	for text = vt.Sanitize(text); vt.Width(text) > width && width > 1; {
 		cut, space, used := 0, 0, 0
@@ -91,8 +85,16 @@ func Wrap(text string, width int) []string {
 	return append(rows, text)
 }
 
-// Place gives a primitive its area.
-func Place(p tview.Primitive, area image.Rectangle) {
+// Wrapped returns text as lines of at most width columns.
+func Wrapped(text string, width int) []Line {
+	var lines []Line
+	for _, row := range wrap(text, width) {
+		lines = append(lines, Plain(row, 0))
+	}
+	return lines
+}
+
+func place(p tview.Primitive, area image.Rectangle) {
 	p.SetRect(area.Min.X, area.Min.Y, area.Dx(), area.Dy())
 }
 

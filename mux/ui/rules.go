@@ -18,7 +18,7 @@ func (c *Canvas) Rules(across, down []image.Rectangle) {
 					if slices.ContainsFunc(crossing, at.Add(side).In) {
 						joint |= 2
 					}
-					c.frame.Set(x, y, glyphs[joint], 1, Dim)
+					c.frame.Set(x, y, glyphs[joint], 1, c.Theme.resolve(Dim))
 				}
 			}
 		}

@@ -2,28 +2,23 @@ package ui
 
 import (
 	"image"
-	"path/filepath"
-	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/parkmux/parkmux/mux/policy"
-	"github.com/parkmux/parkmux/mux/roster"
+	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/rivo/tview"
 )
 
 const (
-	// SidebarWidth is the sidebar's width, its divider included.
+	// SidebarWidth is the sidebar's usual width, its divider included.
 	SidebarWidth    = 28
 	narrowestWidth  = 18
 	footerNeedsRows = 12
 )
 
 // FitSidebar returns the sidebar's width in a terminal. It gives up columns
-// where that keeps the widths at which Claude Code's diff panel can open, and
-// opens by itself.
-func FitSidebar(cols int) int {
-	for _, needed := range []int{144, 110} {
+// where that leaves the panes one of the useful widths, which come widest first.
+func FitSidebar(cols int, useful []int) int {
+	for _, needed := range useful {
 		if spare := cols - needed; spare >= narrowestWidth {
 			return min(spare, SidebarWidth)
 		}
@@ -31,197 +26,249 @@ func FitSidebar(cols int) int {
 	return min(SidebarWidth, cols)
 }
 
-// Item is a heading, or a session's two lines.
-type Item struct {
-	Heading Line
-	Row     *roster.Row
+// EntryAction is one of the sidebar's actions, on the entry with a key.
+type EntryAction struct {
+	Action keys.Action
+	Key    string
 }
 
-func (i Item) height() int {
-	if i.Row == nil {
-		return 1
-	}
-	return 2
+// SidebarClick is a click in the sidebar, for its Click.
+type SidebarClick struct {
+	part    sidebarPart
+	key     string
+	instant bool
 }
 
-// Sidebar lists sessions.
+type sidebarPart uint8
+
+const (
+	wholeEntry sidebarPart = iota
+	removeButton
+	moreBelow
+)
+
+// Sidebar lists entries in sections, and has a selection while it has the keyboard.
 type Sidebar struct {
-	*tview.Box
-	Items  []Item
-	Footer []Line
-	// Current and Selected are the keys of the focused pane's row and of the one
-	// under the cursor, which shows only while Active.
-	Current, Selected string
-	Active            bool
-	Suggested         map[string]bool
-	// ConfigDir is this window's. Sessions of another are labelled.
-	ConfigDir string
-	Now       time.Time
-	// These are called for clicks.
-	Select, Resume, Remove func(*roster.Row)
+	area  image.Rectangle
+	model SidebarModel
+	list  table
 
-	top int
+	active bool
+	// selected and current are the keys of the entry under the cursor, and of the one that is marked.
+	selected, current string
 }
 
 // NewSidebar returns an empty sidebar.
-func NewSidebar() *Sidebar { return &Sidebar{Box: tview.NewBox()} }
-
-// Scroll moves the list by items.
-func (s *Sidebar) Scroll(items int) { s.top = max(min(s.top+items, len(s.Items)-1), 0) }
-
-// Reveal scrolls an item into view, along with its heading.
-func (s *Sidebar) Reveal(index int) {
-	first := index
-	for first > 0 && s.Items[first-1].Row == nil {
-		first--
-	}
-	s.top = min(s.top, first)
-	s.top = max(s.top, s.topFor(index))
+func NewSidebar() *Sidebar {
+	s := &Sidebar{}
+	s.list = newTable(true, func(line int) bool { return s.model.startsEntry(line) })
+	return s
 }
 
-// topFor returns the first item of a full page that ends with the one at index.
-func (s *Sidebar) topFor(index int) int {
-	for room := s.listArea().Dy(); index >= 0; index-- {
-		if room -= s.Items[index].height(); room < 0 {
-			break
+// Active reports whether the sidebar has the keyboard.
+func (s *Sidebar) Active() bool { return s.active }
+
+// Selected returns the key of the entry under the cursor, or "".
+func (s *Sidebar) Selected() string { return s.selected }
+
+// SetArea places the sidebar.
+func (s *Sidebar) SetArea(area image.Rectangle) { s.area = area }
+
+// SetModel replaces the entries. The selection stays on its entry, or if that
+// has gone, near where it was.
+func (s *Sidebar) SetModel(model SidebarModel) {
+	// The spare line lets the last page start with a whole entry.
+	s.model, s.list.rows.count = model, model.height()+1
+	if !s.active {
+		return
+	}
+	line := model.find(s.selected)
+	if line < 0 {
+		s.selected = ""
+		s.selectLine(model.nearest(s.list.cursor()))
+	} else if line != s.list.cursor() {
+		s.selectLine(line)
+	}
+}
+
+// SetCurrent marks an entry, and scrolls to it unless that would disturb the user.
+func (s *Sidebar) SetCurrent(key string) {
+	if key == s.current {
+		return
+	}
+	s.current = key
+	if line := s.model.find(key); line >= 0 && !s.active {
+		if at := s.model.at(line); !at.entries.Entry(at.index).Resumable {
+			s.reveal(line)
 		}
 	}
-	return index + 1
 }
 
-// Page returns how many sessions fit.
-func (s *Sidebar) Page() int { return max(s.listArea().Dy()/2-1, 1) }
+// Enter gives the sidebar the keyboard, with an entry selected.
+func (s *Sidebar) Enter(key string) {
+	s.active = true
+	s.selectLine(s.model.find(key))
+}
+
+// Leave takes the keyboard away.
+func (s *Sidebar) Leave() { s.active = false }
+
+// Do takes an action that moves the cursor or acts on the selected entry.
+func (s *Sidebar) Do(action keys.Action) Command {
+	if s.selected == "" {
+		return nil
+	}
+	switch action {
+	case keys.SidebarUp:
+		s.list.move(-1)
+	case keys.SidebarDown:
+		s.list.move(1)
+	case keys.SidebarPageUp:
+		s.list.move(-s.page())
+	case keys.SidebarPageDown:
+		s.list.move(s.page())
+	case keys.SidebarFirst:
+		s.list.press(tcell.KeyHome)
+	case keys.SidebarLast:
+		s.list.press(tcell.KeyEnd)
+	default:
+		return EntryAction{action, s.selected}
+	}
+	s.selectLine(s.list.cursor())
+	return nil
+}
+
+// Click takes the clicks-th click in a row of a button. An entry is selected
+// first, unless it is Instant and the button is the left one.
+func (s *Sidebar) Click(click SidebarClick, button keys.Button, clicks int) Command {
+	again := s.active && s.selected == click.key && clicks > 1
+	switch {
+	case click.part == moreBelow:
+		s.Scroll(s.page())
+	case click.part == removeButton:
+		if clicks == 1 { // else the button appeared under a double click
+			return EntryAction{keys.SidebarRemove, click.key}
+		}
+	case (click.instant || again) && button == keys.LeftButton:
+		return EntryAction{keys.SidebarOpen, click.key}
+	default:
+		s.Enter(click.key)
+	}
+	return nil
+}
+
+// Scroll moves the list by entries and headings.
+func (s *Sidebar) Scroll(items int) {
+	step, top := 1, s.list.top()
+	if items < 0 {
+		step, items = -1, -items
+	}
+	for range items {
+		if top += step; s.model.at(top).second {
+			top += step
+		}
+	}
+	s.setTop(top)
+}
+
+func (s *Sidebar) selectLine(line int) {
+	if at := s.model.at(line); at.entries != nil {
+		s.selected = at.entries.Key(at.index)
+		s.list.setCursor(line)
+		s.reveal(line)
+	}
+}
+
+// reveal scrolls an entry into view, along with its heading.
+func (s *Sidebar) reveal(line int) {
+	first := line
+	for first > 0 && s.model.at(first-1).entries == nil {
+		first--
+	}
+	s.setTop(max(min(s.list.top(), first), line+entryLines-s.listArea().Dy()))
+}
+
+// setTop scrolls no further than the last page, and never into the middle of an entry.
+func (s *Sidebar) setTop(line int) {
+	if line = min(line, s.model.height()-s.listArea().Dy()); s.model.at(line).second {
+		line++
+	}
+	s.list.setTop(line)
+}
+
+// page returns how many entries a page moves by.
+func (s *Sidebar) page() int { return max(s.listArea().Dy()/entryLines-1, 1) }
 
 func (s *Sidebar) listArea() image.Rectangle {
-	area := areaOf(s.GetRect())
+	area := s.area
 	area.Max.X--
 	if area.Dy() >= footerNeedsRows {
-		area.Max.Y -= len(s.Footer) + 1
+		area.Max.Y -= len(s.model.Footer) + 1
 	}
 	return area
 }
 
-// Draw is that of tview.Primitive. The screen must be a Canvas.
-func (s *Sidebar) Draw(screen tcell.Screen) {
-	c := screen.(*Canvas)
-	whole, list := areaOf(s.GetRect()), s.listArea()
-	c.Blank(whole, Line{}.Base)
-	c.OnClick(whole, nil)
-	edge := Dim
-	if s.Active {
-		edge = c.Theme.Accent
+// Draw draws the sidebar in its area.
+func (s *Sidebar) Draw(c *Canvas) {
+	list := s.listArea()
+	c.Blank(s.area, 0)
+	c.OnClick(s.area, nil)
+	edge := c.Theme.resolve(Dim)
+	if s.active {
+		edge = c.Theme.resolve(Accent)
 	}
-	for y := whole.Min.Y; y < whole.Max.Y; y++ {
+	for y := s.area.Min.Y; y < s.area.Max.Y; y++ {
 		c.frame.Set(list.Max.X, y, "│", 1, edge)
 	}
-	s.top = min(s.top, s.topFor(len(s.Items)-1))
-	y, shown := list.Min.Y, s.top
-	for ; shown < len(s.Items) && y+s.Items[shown].height() <= list.Max.Y; shown++ {
-		item := s.Items[shown]
-		if item.Row == nil {
-			c.Line(list.Min.X+1, list.Max.X-1, y, item.Heading)
-		} else {
-			s.drawRow(c, item.Row, image.Rect(list.Min.X, y, list.Max.X, y+2))
+	s.setTop(s.list.top())
+	s.list.draw(c, list, func(line, y int) {
+		switch at := s.model.at(line); {
+		case at.entries == nil:
+			c.Line(list.Min.X+1, list.Max.X-1, y, at.heading)
+		case !at.second && y+entryLines <= list.Max.Y:
+			s.drawEntry(c, at.entries.Key(at.index), at.entries.Entry(at.index), image.Rect(list.Min.X, y, list.Max.X, y+entryLines))
 		}
-		y += item.height()
-	}
-	if list.Max.Y == whole.Max.Y {
+	})
+	if list.Max.Y == s.area.Max.Y {
 		return
 	}
-	if shown < len(s.Items) {
-		more := Span{text.MoreBelow.String(), Dim, func() { s.Scroll(s.Page()) }}
+	if s.list.top()+list.Dy() < s.model.height() {
+		more := Span{text.MoreBelow.String(), Dim, SidebarClick{part: moreBelow}}
 		c.Line(list.Min.X+1, list.Max.X-1, list.Max.Y, Line{Right: []Span{more}})
 	}
-	for i, line := range s.Footer {
+	for i, line := range s.model.Footer {
 		c.Line(list.Min.X+1, list.Max.X-1, list.Max.Y+1+i, line)
 	}
 }
 
-func (s *Sidebar) drawRow(c *Canvas, row *roster.Row, area image.Rectangle) {
-	theme, space := c.Theme, Span{Text: " "}
-	mark, title := space, Span{Text: row.Label()}
-	if row.Key() == s.Current {
-		mark, title.Style = Span{Text: "▌", Style: theme.Accent}, Bold
+func (s *Sidebar) drawEntry(c *Canvas, key string, e Entry, area image.Rectangle) {
+	space := Span{Text: " "}
+	mark, title := space, Span{Text: e.Title}
+	if key == s.current {
+		mark, title.Style = Span{Text: "▌", Style: Accent}, Bold
 	}
-	first := Line{Left: []Span{mark, theme.Glyph(row), space, title}}
-	if row.Pinned {
-		first.Right = append(first.Right, Span{Text: "* ", Style: theme.Accent})
+	first := Line{Left: []Span{mark, e.Glyph, space, title}}
+	if e.Pinned {
+		first.Right = append(first.Right, Span{Text: "* ", Style: Accent})
 	}
-	if !row.State.Stopped() && !row.Shell {
-		first.Right = append(first.Right, Span{Text: text.Memory(row.Bytes, row.MemoryKnown) + " ", Style: Dim})
+	if e.Figure != "" {
+		first.Right = append(first.Right, Span{Text: e.Figure + " ", Style: Dim})
 	}
-	second := Line{Left: []Span{mark, {Text: "  "}, s.detail(theme, row)}}
-	if idle := row.IdleFor(s.Now); idle >= time.Minute && s.showsIdle(row) { // seconds would repaint an idle screen
-		second.Right = []Span{{Text: text.Span(idle) + " ", Style: Dim}}
+	second := Line{Left: []Span{mark, {Text: "  "}, e.Detail}}
+	if e.Idle != "" {
+		second.Right = []Span{{Text: e.Idle + " ", Style: Dim}}
 	}
-	if s.Active && row.Key() == s.Selected {
-		first.Base, second.Base = theme.Selected, theme.Selected
-		if row.State.Stopped() && !row.Shell {
-			second.Left[2].Text = text.Ago(row.StoppedAt(), s.Now)
+	if s.active && key == s.selected {
+		first.base, second.base = selected, selected
+		if e.Resumable {
+			second.Left[2].Text = e.Age
 			second.Right = []Span{
-				{text.Resume.String(), theme.Accent, func() { s.Resume(row) }}, {Text: "  "},
-				{text.Remove.String(), theme.Accent, func() { s.Remove(row) }}, space,
+				{text.Resume.String(), Accent, EntryAction{keys.SidebarOpen, key}}, {Text: "  "},
+				{text.Remove.String(), Accent, SidebarClick{part: removeButton, key: key}}, space,
 			}
 		}
 	}
-	c.OnClick(area, func() { s.Select(row) })
+	c.OnClick(area, SidebarClick{key: key, instant: e.Instant})
 	c.Line(area.Min.X, area.Max.X, area.Min.Y, first)
 	c.Line(area.Min.X, area.Max.X, area.Min.Y+1, second)
-}
-
-// detail is a row's second line: where it is, unless something matters more.
-func (s *Sidebar) detail(theme Theme, row *roster.Row) Span {
-	record, idle := &row.Record, row.IdleFor(s.Now)
-	folder, account := filepath.Base(record.Dir), ""
-	if !row.Uses(s.ConfigDir) {
-		account = filepath.Base(record.ConfigDir)
-	}
-	switch {
-	case row.State.Stopped() && row.Shell:
-		return Span{Text: text.Parts(text.ShellNotStarted.String(), folder), Style: Dim}
-	case row.State.Stopped():
-		return Span{Text: text.Parts(account, text.Ago(row.StoppedAt(), s.Now), record.Branch, folder), Style: Dim}
-	case row.State == policy.Blocked && row.Asking != "":
-		return Span{Text: text.Parts(Whereabouts(row), row.Asking), Style: theme.Red}
-	case row.Leaking:
-		return Span{Text: text.Leaking.String(), Style: theme.Yellow}
-	case row.ParkPending && !row.Detached():
-		return Span{Text: text.ParksWhenDone.String(), Style: Dim}
-	case s.Suggested[row.ID] && policy.CacheWarm(row.Facts, s.Now) && row.ContextTokens >= 1000:
-		return Span{Text: text.SuggestedWarm.With(text.Size(row.Frees), row.ContextTokens/1000), Style: theme.Teal}
-	case s.Suggested[row.ID]:
-		return Span{Text: text.Suggested.With(text.Span(idle), text.Size(row.Frees)), Style: theme.Teal}
-	}
-	return Span{Text: text.Parts(Whereabouts(row), Occupation(row), account, folder, record.Branch), Style: Dim}
-}
-
-// showsIdle leaves out the rows whose detail tells it, or that are not idle.
-func (s *Sidebar) showsIdle(row *roster.Row) bool {
-	return (row.State == policy.Idle || row.State == policy.Done) && !row.Shell && !s.Suggested[row.ID]
-}
-
-// Occupation says what goes on in a session that looks idle, and keeps it from being parked.
-func Occupation(row *roster.Row) string {
-	switch {
-	case !row.State.AtRest():
-		return ""
-	case row.Background:
-		return text.InBackground.String()
-	case row.Scheduled:
-		return text.HasTimer.String()
-	}
-	return ""
-}
-
-// Whereabouts says where a live session is, unless it is in this window.
-func Whereabouts(row *roster.Row) string {
-	switch {
-	case row.Outside:
-		return text.Outside.String()
-	case row.Detached():
-		return text.Detached.String()
-	case row.Window != nil:
-		return text.Elsewhere.String()
-	}
-	return ""
 }

@@ -1,29 +1,37 @@
 package ui
 
-import (
-	"github.com/parkmux/parkmux/mux/policy"
-	"github.com/parkmux/parkmux/mux/roster"
-	"github.com/parkmux/parkmux/panes/vt"
-)
+import "github.com/parkmux/parkmux/panes/vt"
 
-// Styles that are the same in every theme.
-var (
-	Dim  = vt.Style{Attrs: vt.Dim}
-	Bold = vt.Style{Attrs: vt.Bold}
+// Style is a set of roles, which a Theme turns into colours when text is drawn.
+type Style uint16
+
+// The roles. A style has at most one of the five colours.
+const (
+	Red Style = 1 << iota
+	Yellow
+	Green
+	Teal
+	Accent
+	Bold
+	Dim
+	Reverse
+	// selected is the background of the row under a cursor, and bar that of the status row.
+	selected
+	bar
 )
 
 // Theme is the colours that suit the outer terminal.
 type Theme struct {
-	Red, Yellow, Green, Teal, Accent vt.Style
-	// Bar is the status row's background, and Selected that of the row under a cursor.
-	Bar, Selected vt.Style
+	colours       [5]vt.Style // from Red to Accent
+	selected, bar vt.Style
 }
 
 // NewTheme returns the theme for a terminal. Without colour, glyphs and
 // attributes say the same.
 func NewTheme(host vt.Host, colour bool) Theme {
-	theme := Theme{Accent: Bold, Selected: vt.Style{Attrs: vt.Reverse}}
+	theme := Theme{selected: vt.Style{Attrs: vt.Reverse}}
 	if !colour {
+		theme.colours[len(theme.colours)-1].Attrs = vt.Bold
 		return theme
 	}
 	// The user's own palette, unless it is light: yellow and teal are then too pale.
@@ -34,12 +42,12 @@ func NewTheme(host vt.Host, colour bool) Theme {
 	case vt.ThemeDark:
 		indexes = [...]uint8{9, 3, 2, 6, 75}
 	}
-	for i, style := range []*vt.Style{&theme.Red, &theme.Yellow, &theme.Green, &theme.Teal, &theme.Accent} {
-		style.Fg = vt.Indexed(indexes[i])
+	for i, index := range indexes {
+		theme.colours[i].Fg = vt.Indexed(index)
 	}
 	if host.Background.IsRGB() && host.Foreground.IsRGB() {
-		theme.Bar = vt.Style{Bg: mix(host.Background, host.Foreground, 9)}
-		theme.Selected = vt.Style{Bg: mix(host.Background, host.Foreground, 18)}
+		theme.bar = vt.Style{Bg: mix(host.Background, host.Foreground, 9)}
+		theme.selected = vt.Style{Bg: mix(host.Background, host.Foreground, 18)}
 	}
 	return theme
 }
@@ -51,51 +59,23 @@ func mix(base, other vt.Color, percent int) vt.Color {
 	return vt.RGB(step(r, or), step(g, og), step(b, ob))
 }
 
-// Glyph returns the mark of a row's state. None of them moves.
-func (t Theme) Glyph(row *roster.Row) Span {
-	if row.Shell {
-		return Span{Text: "$", Style: Dim}
-	}
-	switch row.State {
-	case policy.Blocked:
-		return Span{Text: "▲", Style: t.Red}
-	case policy.Working:
-		return Span{Text: "◐", Style: t.Yellow}
-	case policy.Done:
-		return Span{Text: "✓", Style: t.Teal}
-	case policy.Idle:
-		return Span{Text: "●", Style: t.Green}
-	case policy.Parked:
-		return Span{Text: "○", Style: Dim}
-	case policy.Interrupted:
-		return Span{Text: "×", Style: Dim}
-	}
-	return Span{Text: "?", Style: Dim}
-}
-
-// Button is a choice, with the key that makes it too.
-type Button struct {
-	Key, Label string
-	Click      func()
-	// Deaf dims a button whose key does not work yet.
-	Deaf bool
-}
-
-// Buttons returns buttons side by side.
-func (t Theme) Buttons(buttons ...Button) []Span {
-	var spans []Span
-	for _, b := range buttons {
-		key, label := t.Accent, vt.Style{}
-		if b.Deaf {
-			key, label = Dim, Dim
+func (t *Theme) resolve(style Style) (look vt.Style) {
+	for i, colour := range t.colours {
+		if style&(Red<<i) != 0 {
+			look = colour
 		}
-		if b.Key != "" {
-			spans = append(spans, Span{b.Key + " ", key, b.Click})
+	}
+	switch {
+	case style&selected != 0:
+		look.Bg, look.Attrs = t.selected.Bg, look.Attrs|t.selected.Attrs
+		style &^= Dim // it could not be read
+	case style&bar != 0:
+		look.Bg = t.bar.Bg
+	}
+	for i, attribute := range [...]vt.Attrs{vt.Bold, vt.Dim, vt.Reverse} {
+		if style&(Bold<<i) != 0 {
+			look.Attrs |= attribute
 		}
-		spans = append(spans, Span{b.Label, label, b.Click}, Span{Text: "  "})
 	}
-	if len(spans) > 0 {
-		spans[len(spans)-1].Text = " "
-	}
-	return spans
+	return look
 }

@@ -1,0 +1,54 @@
+package host
+
+import (
+	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/store"
+)
+
+// openRequests serves parkmux typed in one of this process's shells.
+type openRequests struct {
+	loop     *loop.Loop
+	store    *store.Store
+	claude   string
+	sessions *Sessions
+	listing  *Listing
+	layouts  *Layouts
+	feed     *feed
+}
+
+func (r *openRequests) serve(request session.OpenAsked) {
+	switch {
+	case request.Restore:
+		r.layouts.RestoreNewest(request.Dir, request.Reply)
+	case request.Wake != "":
+		request.Reply(r.show(request.Wake))
+	default:
+		r.start(request.Open, request.Reply)
+	}
+}
+
+func (r *openRequests) show(id store.ID) error {
+	row := r.listing.byID(id)
+	if row == nil {
+		return text.NoSuchSession.Err(id)
+	}
+	r.feed.emit(ShowAsked{row})
+	return nil
+}
+
+func (r *openRequests) start(request control.Open, reply func(error)) {
+	loop.Async(r.loop, func() launch.Command {
+		path, _ := launch.Find(r.claude) // Start reports it
+		return launch.Parse(request.Args, launch.Program{Path: path, CacheDir: r.store.CacheDir(), Dir: request.Dir})
+	}, func(command launch.Command) {
+		s, err := r.sessions.Start(session.Launch{Args: request.Args, Command: command, Dir: request.Dir, Env: request.Env})
+		if err == nil {
+			r.feed.emit(Opened{s})
+		}
+		reply(err)
+	})
+}

@@ -1,0 +1,179 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/text"
+	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/store"
+)
+
+// DetachedArgument makes parkmux host, with no terminal, the layout on its standard input.
+const DetachedArgument = "__host"
+
+const handOverLimit = 15 * time.Second
+
+// Shutdown brings a host to its end. It feeds shutdownState and carries out its effects.
+type Shutdown struct {
+	loop         *loop.Loop
+	sessions     *Sessions
+	listing      *Listing
+	layouts      *Layouts
+	feed         *feed
+	self         string
+	parkOnHangUp bool
+	closeStore   func(keepLayout bool)
+
+	state shutdownState
+}
+
+// Quit parks everything and exits. Without force, what cannot be parked yet goes on detached.
+func (d *Shutdown) Quit(force bool) {
+	if force {
+		d.apply(quitNowAsked)
+	} else {
+		d.apply(quitAsked)
+	}
+}
+
+// Detach hands every running session to a parkmux that has no terminal, and exits.
+func (d *Shutdown) Detach() { d.apply(detachAsked) }
+
+// Terminate stops everything at once, as at a logout.
+func (d *Shutdown) Terminate() { d.apply(terminated) }
+
+// Detaching reports whether the sessions are leaving for a detached host.
+func (d *Shutdown) Detaching() bool { return d.state.in(settling, handingOver) }
+
+func (d *Shutdown) hangUp() {
+	if d.parkOnHangUp {
+		d.apply(hungUpToPark)
+	} else {
+		d.apply(hungUp)
+	}
+}
+
+func (d *Shutdown) underWay() bool { return !d.state.in(attended, detached, draining) }
+func (d *Shutdown) exiting() bool  { return d.state.in(exiting, closed) }
+func (d *Shutdown) finished() bool { return d.state.stage == closed && !d.sessions.busy() }
+
+// advance takes every step that waits only for the work before it.
+func (d *Shutdown) advance() {
+	for {
+		if d.state.in(settling, exiting, closed) {
+			d.sessions.cancelWakes()
+		}
+		before := d.state.stage
+		switch {
+		case d.sessions.busy():
+		case d.sessions.Len() == 0:
+			d.apply(settledEmpty)
+		case d.sessions.running() == 0:
+			d.apply(settledStopped)
+		default:
+			d.apply(settledRunning)
+		}
+		if d.state.stage == before {
+			return
+		}
+	}
+}
+
+func (d *Shutdown) apply(c cause) {
+	var do effect
+	switch d.state, do = d.state.step(c); do {
+	case parkForQuit, parkForQuitNow:
+		d.stopAll(control.Park{Reason: store.Quit, Force: do == parkForQuitNow})
+	case parkForHangUp, parkForSignal:
+		d.stopAll(control.Park{Reason: store.HangUp, Force: do == parkForSignal})
+	case startDetachedHost:
+		d.startDetachedHost()
+	case announceParked:
+		d.feed.emit(AllParked{d.countParked()})
+	case closeFiles:
+		d.closeStore(d.state.keepLayout)
+	}
+}
+
+// arrived stops a session that was on its way here when the user went.
+func (d *Shutdown) arrived(s *session.Session) {
+	if d.state.in(hangingUp, draining, terminating) {
+		d.stop(s, control.Park{Reason: store.HangUp, Force: d.state.stage == terminating})
+	}
+}
+
+func (d *Shutdown) stopAll(request control.Park) {
+	for _, s := range d.sessions.All() {
+		d.stop(s, request)
+	}
+}
+
+// stop parks a session now if it can, and else as soon as it can. A shell is
+// hung up, and an untouched session ends.
+func (d *Shutdown) stop(s *session.Session, request control.Park) {
+	quit := request.Reason == store.Quit
+	s.CancelWake()
+	switch {
+	case s.RunsProgram() && quit && !request.Force: // the user has chosen to let it finish
+	case s.Shell:
+		s.StopShell()
+	case s.Untouched():
+		d.sessions.Remove(s)
+	case s.Phase() == session.Stopped:
+		s.StoreTyped()
+	default:
+		s.Park(request, func(_ uint64, err error) {
+			_, running := s.Process()
+			_, refused := errors.AsType[*session.Refusal](err)
+			switch {
+			case err == nil || !running:
+			case refused || !quit:
+				s.ParkWhenClear(&request)
+			case s.Phase() == session.Live:
+				d.apply(parkFailed)
+				d.feed.emit(Problem{s, err})
+			}
+		})
+	}
+}
+
+func (d *Shutdown) countParked() (parked int) {
+	for _, s := range d.sessions.list {
+		if !s.Shell && s.Phase() == session.Stopped && d.listing.Elsewhere(s) == nil {
+			parked++
+		}
+	}
+	return parked
+}
+
+// startDetachedHost starts a parkmux that restores this one's layout, as any window would.
+func (d *Shutdown) startDetachedHost() {
+	saved := d.layouts.current()
+	input, _ := json.Marshal(saved) // it holds nothing that cannot be encoded
+	taker := exec.Command(d.self, DetachedArgument)
+	taker.Stdin, taker.SysProcAttr, taker.Dir = bytes.NewReader(input), &syscall.SysProcAttr{Setsid: true}, "/"
+	if info, err := os.Stat(saved.Dir); err == nil && info.IsDir() {
+		taker.Dir = saved.Dir
+	}
+	fail := func(err error) {
+		if d.state.stage == handingOver && d.sessions.running() > 0 {
+			d.apply(handOverFailed)
+			d.feed.emit(HandOverFailed{text.NotDetached.Wrap(err)})
+		}
+	}
+	if err := taker.Start(); err != nil {
+		fail(err)
+		return
+	}
+	d.feed.emit(HandingOver{d.sessions.running()})
+	loop.Async(d.loop, taker.Wait, func(err error) { fail(errors.Join(err, text.HostGone.Err())) })
+	d.loop.After(handOverLimit, func() { fail(text.HostGone.Err()) })
+}
