@@ -96,12 +96,11 @@ func (h *Host) HangUp() {
 func (h *Host) Start() {
 	h.publisher.publish(h.feed.revision, true)
 	h.disk.start(h.store, func(self store.WindowID) {
-		h.loop.Go(func() { cleanUp(h.store) })
 		h.loop.Go(func() {
 			if err := importForeign(h.store); err != nil {
 				h.loop.Post(func() { h.feed.emit(Warning{err}) })
 			}
-			h.Peers.follow(h.loop, &roster.Reader{Store: h.store, Self: self}, h.peersChanged)
+			h.Peers.follow(h.loop, &roster.Reader{Store: h.store, Self: self}, h.peersChanged, cleanUp)
 		})
 	})
 }

@@ -32,8 +32,9 @@ func newPeers(sessions *Sessions) *Peers {
 	return &Peers{sessions: sessions, follower: roster.NewFollower(), usedAt: time.Now()}
 }
 
-// follow blocks for the rest of the process's life, and calls changed on the loop.
-func (p *Peers) follow(l *loop.Loop, reader *roster.Reader, changed func(peerUpdate)) {
+// follow blocks for the rest of the process's life. For each snapshot it calls
+// changed on the loop, and then afterwards off it.
+func (p *Peers) follow(l *loop.Loop, reader *roster.Reader, changed func(peerUpdate), afterwards func(*store.Store, roster.Snapshot, bool)) {
 	p.follower.Registered = func(pid int) {
 		l.Post(func() {
 			if !p.sessions.runner.RegistryChanged(pid) {
@@ -44,18 +45,20 @@ func (p *Peers) follow(l *loop.Loop, reader *roster.Reader, changed func(peerUpd
 	first := true
 	p.follower.Changed = func(snapshot roster.Snapshot, change store.Change, err error) {
 		update := peerUpdate{first: first, cards: change.Cards}
+		if err != nil {
+			update.err = text.StoreUnreadable.Wrap(err)
+		}
 		if first = false; change.Prefs {
 			prefs, _ := reader.Store.Prefs() // check reports a damaged file
 			update.prefs = &prefs
 		}
 		l.Post(func() {
-			if err != nil {
-				update.err = text.StoreUnreadable.Wrap(err)
-			} else {
+			if err == nil {
 				p.snapshot = snapshot
 			}
 			changed(update)
 		})
+		afterwards(reader.Store, snapshot, update.first)
 	}
 	p.follower.Run(reader)
 }
