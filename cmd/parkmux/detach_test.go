@@ -105,7 +105,7 @@ func TestATerminalThatStopsReadingStallsNoPane(t *testing.T) {
 	window.Prefix("t")
 	window.Submit(`read go; for i in $(seq 60); do head -c 9000 /dev/urandom | base64; sleep 0.02; done; touch finished; echo "all"done`)
 	window.Terminal.SetReading(false)
-	window.Press("enter")
+	window.Type("\n") // a CR that comes while bash still edits the line would not end the read
 	world.Until("the shell to finish", func() bool {
 		_, err := os.Stat(world.Dir + "/finished")
 		return err == nil
