@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parkmux/parkmux/cmd/rig/outer"
 	"github.com/parkmux/parkmux/cmd/rig/story"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/store"
@@ -83,7 +82,7 @@ func (m *monkey) act() string {
 	case 3, 4, 5:
 		return m.pick(strings.Split("jjkkhl  \r\r\r\tpdu*e/?nNvVyqgGwb$0字\x03\x04\x15\x7f", "")...)
 	case 6:
-		return m.pick("\x1b[27u", "\x1b[A", "\x1b[B", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[O", "\x1b[I", "\x1b[200~a\n字\x1c\x1b[201~")
+		return m.pick("\x1b[27u", "\x1b[A", "\x1b[B", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[O", "\x1b[I", "\x1b[?997;1n", "\x1b[200~a\n字\x1c\x1b[201~")
 	}
 	// The sidebar and the status row get more than their share.
 	place := func() string {
@@ -102,18 +101,11 @@ func (m *monkey) act() string {
 		"\x1b[<0;"+from+"M", "\x1b[<32;"+from+"M", "\x1b[<0;"+from+"M\x1b[<32;"+to+"M\x1b[<0;"+to+"m")
 }
 
-// catchUp waits until parkmux has taken all the input: it asks for the colours
-// after a theme report. If the monkey has closed the last pane, it gets another window.
+// catchUp waits until parkmux has taken all the input. If the monkey has closed
+// the last pane, it gets another window.
 func (m *monkey) catchUp() {
 	terminal := m.window.Terminal
-	seen := len(terminal.Output())
-	m.window.Type("\x1b[?997;1n")
-	exited := false
-	m.world.Until("parkmux to catch up", func() bool {
-		exited = terminal.Status() >= 0
-		return exited || strings.Contains(string(outer.Join(terminal.Output()[seen:])), "]11;?")
-	})
-	if !exited {
+	if m.window.Sync(); terminal.ShowsParkmux() && terminal.Status() < 0 {
 		return
 	}
 	// Ctrl+C and Ctrl+\ are signals to a pane that is still starting.

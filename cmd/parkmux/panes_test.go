@@ -215,9 +215,8 @@ func TestATerminalOfAnySizeBreaksNothing(t *testing.T) {
 		window.Type("\x1c" + view.keys)
 		window.See(view.shows)
 		for _, size := range [][2]int{{1, 1}, {2, 3}, {200, 2}, {7, 50}, {30, 6}, {120, 40}} {
-			drawn := len(window.Terminal.Output())
 			window.Resize(size[0], size[1])
-			world.Until("a frame", func() bool { return len(window.Terminal.Output()) > drawn })
+			window.Sync()
 		}
 		window.See(view.shows)
 		if view.keys == "" {

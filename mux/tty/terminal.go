@@ -130,7 +130,7 @@ func (t *Terminal) silence() bool {
 		buf = append(buf, "\x1b[>4m"...)
 	}
 	waiting, limit := t.unanswered.Load(), patience
-	if t.did(chatty) {
+	if t.did(chatty) || t.barriers {
 		buf = append(buf, askAttributes...)
 		waiting, limit = waiting+1, roundTrip // a later answer would reach the shell
 	}

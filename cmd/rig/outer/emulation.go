@@ -25,7 +25,11 @@ func Render(options Options, output []byte) Screen {
 func (t *Terminal) emulate() {
 	for ; !t.deferred && t.emulated < len(t.output); t.emulated++ {
 		_, _ = t.emulator.Write(t.output[t.emulated].Data)
-		t.events = append(t.events, t.emulator.TakeEvents()...)
+		for _, event := range t.emulator.TakeEvents() {
+			if t.events = append(t.events, event); event.Kind == vt.OSC {
+				t.barriers.note(event)
+			}
+		}
 	}
 	t.queueReplies()
 }

@@ -45,6 +45,7 @@ type Terminal struct {
 	output   []Chunk
 	emulated int // how many chunks the emulator has seen
 	input    []byte
+	barriers barriers
 	deferred bool
 	stalled  bool
 	closed   bool
@@ -138,7 +139,12 @@ func (t *Terminal) update(change func()) {
 }
 
 // Send queues bytes for the program, as if typed.
-func (t *Terminal) Send(input string) { t.update(func() { t.input = append(t.input, input...) }) }
+func (t *Terminal) Send(input string) {
+	t.update(func() {
+		t.input = append(t.input, input...)
+		t.barriers.inputs++
+	})
+}
 
 // SetReading stops or resumes reading. While it is stopped, the program's writes
 // block once the pty is full.
@@ -164,7 +170,10 @@ func Join(chunks []Chunk) (data []byte) {
 
 // Resize changes the size, and so sends SIGWINCH.
 func (t *Terminal) Resize(cols, rows int) error {
-	t.update(func() { t.emulator.Resize(cols, rows) })
+	t.update(func() {
+		t.emulator.Resize(cols, rows)
+		t.barriers.inputs++
+	})
 	return t.control(func(fd int) error {
 		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols), Row: uint16(rows)})
 	})

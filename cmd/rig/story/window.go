@@ -45,7 +45,7 @@ func (w *World) OpenShell() *Window {
 // OpenProgram opens a window that runs any program.
 func (w *World) OpenProgram(program string, args ...string) *Window {
 	w.t.Helper()
-	terminal, err := outer.Start(w.Command(program, args...), w.terminal)
+	terminal, err := outer.Start(w.With(outer.BarrierEnv).Command(program, args...), w.terminal)
 	w.check(err)
 	window := &Window{Terminal: terminal, PrefixKey: `ctrl+\`, world: w}
 	w.shared.windows = append(w.shared.windows, window)
@@ -145,8 +145,20 @@ func (w *Window) Resize(cols, rows int) {
 	w.world.check(w.Terminal.Resize(cols, rows))
 }
 
-// Screen returns what the window shows now.
-func (w *Window) Screen() outer.Screen { return w.Terminal.Screen() }
+// Sync waits until parkmux has handled all that was sent to the window, and has
+// drawn the result. Every step that looks at the window does so first. The
+// program in a pane may not have answered yet.
+func (w *Window) Sync() {
+	w.world.t.Helper()
+	w.world.Until("parkmux to handle its input", w.Terminal.Barrier())
+}
+
+// Screen returns what the window shows, after a Sync.
+func (w *Window) Screen() outer.Screen {
+	w.world.t.Helper()
+	w.Sync()
+	return w.Terminal.Screen()
+}
 
 // See waits until the screen shows all the texts at once, each within a row.
 func (w *Window) See(texts ...string) {
@@ -154,8 +166,9 @@ func (w *Window) See(texts ...string) {
 	w.world.Until(fmt.Sprintf("the screen to show %q", texts), func() bool { return w.Screen().Shows(texts...) })
 }
 
-// SeeNo waits until the screen does not show text. That may be at once, so
-// first See something which proves that the screen is up to date.
+// SeeNo waits until the screen does not show text. That may be right after the
+// Sync, so if the text would come from a pane's program or from slow work, first
+// See something that would follow it.
 func (w *Window) SeeNo(text string) {
 	w.world.t.Helper()
 	w.world.Until(fmt.Sprintf("%q to leave the screen", text), func() bool { return !w.Screen().Shows(text) })
@@ -177,6 +190,7 @@ func (w *Window) SeeMatch(pattern string) (groups []string) {
 // SeeTitle waits until the window's title contains text.
 func (w *Window) SeeTitle(text string) {
 	w.world.t.Helper()
+	w.Sync()
 	if !poll(w.world.Patience, func() bool { return strings.Contains(w.Terminal.Title(), text) }) {
 		w.world.t.Fatalf("the title is %q, without %q", w.Terminal.Title(), text)
 	}
@@ -196,6 +210,7 @@ func (w *Window) Find(text string) (x, y int) {
 // during a turn too.
 func (w *Window) WaitPrompt() {
 	w.world.t.Helper()
+	w.Sync()
 	w.world.Until("Claude Code's prompt", w.Terminal.AtClaudePrompt)
 }
 
@@ -214,10 +229,13 @@ func (w *Window) SavePNG(path string) {
 }
 
 // Answer presses a key at a dialog of Claude Code's until the dialog's text has
-// gone. A dialog ignores keys in its first moments.
+// gone, since such a dialog ignores keys in its first moments. It is the only
+// step that repeats a key, and refuses to at parkmux's own questions.
 func (w *Window) Answer(dialog, key string) {
 	w.world.t.Helper()
-	w.See(dialog)
+	if _, y := w.Find(dialog); w.Terminal.ShowsParkmux() && y == w.Screen().Rows-1 {
+		w.world.t.Fatalf("“%s” is in parkmux's status row, where a key must work the first time", dialog)
+	}
 	var pressed time.Time
 	w.world.Until("the dialog “"+dialog+"” to take "+key, func() bool {
 		gone := !w.Screen().Shows(dialog)
