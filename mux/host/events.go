@@ -84,10 +84,15 @@ type (
 type feed struct {
 	listener Listener
 	revision uint64
+	// ownRevision leaves PeersChanged out. Publishing causes that event, so it must not follow it.
+	ownRevision uint64
 }
 
 func (f *feed) emit(e Event) {
 	f.revision++
+	if _, ofPeers := e.(PeersChanged); !ofPeers {
+		f.ownRevision++
+	}
 	f.listener.Event(e)
 }
 

@@ -94,7 +94,7 @@ func (h *Host) HangUp() {
 
 // Start joins the other processes that use the store.
 func (h *Host) Start() {
-	h.publisher.publish(h.feed.revision, true)
+	h.publisher.publish(h.feed.ownRevision, true)
 	h.disk.start(h.store, func(self store.WindowID) {
 		h.loop.Go(func() {
 			if err := importForeign(h.store); err != nil {
@@ -110,7 +110,7 @@ func (h *Host) AfterTurn() {
 	h.Shutdown.advance()
 	h.cards.requestWanted()
 	if !h.Shutdown.exiting() {
-		h.publisher.publish(h.feed.revision, !h.Shutdown.Detaching())
+		h.publisher.publish(h.feed.ownRevision, !h.Shutdown.Detaching())
 	}
 }
 

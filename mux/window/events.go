@@ -108,9 +108,6 @@ func (w *Window) sessionEvent(p *pane, event session.Event) {
 }
 
 func (w *Window) paneChanged(p *pane) {
-	if p.phase() == session.Gone { // the host is about to remove it
-		return
-	}
 	if p.reader != nil && p.reader.source != p.screen() {
 		p.reader = nil
 	}

@@ -32,6 +32,8 @@ type sidebar struct {
 	listing   *host.Listing
 	client    *host.Client
 	trash     *host.Trash
+	prefs     *host.Prefs
+	pressure  *host.Pressure
 	totals    memoryTotals
 	workspace *workspace
 	display   *display
@@ -61,8 +63,9 @@ func newSidebar(
 	u *updates, mode config.SidebarMode, k ui.Keys, from *store.Store, h *host.Host, totals memoryTotals, w *workspace, d *display, notices *ui.Notices, prompt *ui.Prompt,
 ) *sidebar {
 	return &sidebar{
-		updates: u, mode: mode, keys: k, store: from, sessions: h.Sessions, listing: h.Listing, client: h.Client, trash: h.Trash, totals: totals,
-		workspace: w, display: d, notices: notices, prompt: prompt, widget: ui.NewSidebar(), hidden: h.Prefs.Get().SidebarHidden,
+		updates: u, mode: mode, keys: k, store: from, sessions: h.Sessions, listing: h.Listing, client: h.Client, trash: h.Trash,
+		prefs: h.Prefs, pressure: h.Pressure, totals: totals, workspace: w, display: d, notices: notices, prompt: prompt,
+		widget: ui.NewSidebar(), hidden: h.Prefs.Get().SidebarHidden,
 	}
 }
 
@@ -94,7 +97,7 @@ func (s *sidebar) toggle() {
 	hide := s.dockedWidth() > 0
 	s.hidden, s.pinnedOpen = hide, false
 	s.pinnedOpen = !hide && s.dockedWidth() == 0
-	s.totals.prefs.Edit(func(p *store.Prefs) { p.SidebarHidden = hide })
+	s.prefs.Edit(func(p *store.Prefs) { p.SidebarHidden = hide })
 }
 
 // refresh gives the widget its area, and new rows if they may have changed.
@@ -106,7 +109,7 @@ func (s *sidebar) refresh() {
 	}
 	live := s.listing.Live()
 	footer, stopped, suggested := s.totals.lines(live), s.listing.Stopped(live, s.allFolders), map[string]bool{}
-	for _, facts := range s.totals.pressure.Suggested(live) {
+	for _, facts := range s.pressure.Suggested(live) {
 		suggested[facts.ID] = true
 	}
 	live, stopped = s.words.filter(s.filter, live, stopped)
