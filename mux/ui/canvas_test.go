@@ -40,6 +40,11 @@ func TestWithoutColourOnlyAttributesAreUsed(t *testing.T) {
 	}
 }
 
+func TestTheAccentIsBoldInColourToo(t *testing.T) {
+	theme := NewTheme(vt.Host{Theme: vt.ThemeDark}, true)
+	expect(t, "the look", theme.resolve(Accent), vt.Style{Fg: vt.Indexed(75), Attrs: vt.Bold})
+}
+
 func TestTheScreenGivesBackWhatWasPut(t *testing.T) {
 	c := newCanvas(8, 1)
 	for _, style := range []tcell.Style{

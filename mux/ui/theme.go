@@ -30,8 +30,8 @@ type Theme struct {
 // attributes say the same.
 func NewTheme(host vt.Host, colour bool) Theme {
 	theme := Theme{selected: vt.Style{Attrs: vt.Reverse}}
+	theme.colours[len(theme.colours)-1].Attrs = vt.Bold // the accent
 	if !colour {
-		theme.colours[len(theme.colours)-1].Attrs = vt.Bold
 		return theme
 	}
 	// The user's own palette, unless it is light: yellow and teal are then too pale.
