@@ -45,7 +45,8 @@ func TestVimAndLessInAShellPane(t *testing.T) {
 	window.See("row 中文")
 	window.Press("esc")
 	window.Resize(100, 20)
-	window.SeeNo("row 020")
+	window.SeeNo("row 030")
+	window.See("11,") // the ruler, in the new last row
 	window.Type(":wq\r")
 	window.See(" vim -u NONE")
 	if saved := world.ReadFile("rows"); !strings.Contains(saved, "row 009\nrow 中文\nrow 011") {
