@@ -1,6 +1,9 @@
 package keys
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Kind says what a Token is.
 type Kind uint8
@@ -29,8 +32,9 @@ type Token struct {
 }
 
 const (
-	esc      = 0x1b
-	pasteEnd = "\x1b[201~"
+	esc        = 0x1b
+	pasteStart = "\x1b[200~"
+	pasteEnd   = "\x1b[201~"
 	// maxSequence bounds what is held back while waiting for a sequence's end.
 	maxSequence = 4096
 	// fullRead is more than anyone types between two reads, and less than the
@@ -48,6 +52,8 @@ type Splitter struct {
 	heldLen int
 	pasting bool
 	last    Kind
+	// markerRest is what would make a paste's start marker of the bytes that Flush last let go.
+	markerRest string
 	// pressed names the button in X10 releases, which do not.
 	pressed Button
 }
@@ -62,6 +68,12 @@ func (s *Splitter) Feed(p []byte, emit func(Token)) {
 	}
 	full := len(p) >= fullRead
 	s.last = KindKey
+	if n := len(s.markerRest); n > 0 && bytes.HasPrefix(p, []byte(s.markerRest)) {
+		s.pasting = true
+		emit(Token{Kind: KindPasteStart, Raw: p[:n:n]})
+		p = p[n:]
+	}
+	s.markerRest = ""
 	for s.heldLen > 0 && len(p) > 0 {
 		before := s.heldLen
 		added := copy(s.held[before:], p)
@@ -91,9 +103,17 @@ func (s *Splitter) Feed(p []byte, emit func(Token)) {
 // a paste's end marker does not count: it waits for the rest however long.
 func (s *Splitter) Pending() bool { return s.heldLen > 0 && !s.pasting }
 
+// Unfinished reports whether what is pending can only be the start of a longer sequence, and no key.
+func (s *Splitter) Unfinished() bool {
+	return s.Pending() && s.heldLen > 2 && s.held[0] == esc && s.held[1] == '['
+}
+
 // Flush emits what is pending as keys. Call it when no more input has come for
 // a while: ESC ] was then Alt+], and not the start of a reply.
 func (s *Splitter) Flush(emit func(Token)) {
+	if rest, cut := strings.CutPrefix(pasteStart, string(s.held[:s.heldLen])); cut && s.Pending() {
+		s.markerRest = rest
+	}
 	for s.Pending() {
 		used := s.step(s.held[:s.heldLen], true, emit)
 		s.heldLen = copy(s.held[:], s.held[used:s.heldLen])

@@ -206,3 +206,18 @@ func BenchmarkPaste(b *testing.B) {
 		s.Feed(input, func(Token) {})
 	}
 }
+
+func TestAPasteIsOneHoweverItsStartMarkerIsCut(t *testing.T) {
+	for cut := 1; cut < len(pasteStart); cut++ {
+		var s Splitter
+		var got []string
+		emit := func(t Token) { got = append(got, describe(t)) }
+		if s.Feed([]byte(pasteStart[:cut]), emit); !s.Unfinished() {
+			s.Flush(emit) // it may be Esc or Alt+[, which cannot wait long
+		}
+		s.Feed([]byte(pasteStart[cut:]+"text"+pasteEnd), emit)
+		if want := []string{"start", "data text", "end"}; len(got) > 4 || !slices.Equal(got[max(len(got)-3, 0):], want) {
+			t.Errorf("cut after %d bytes: %q", cut, got)
+		}
+	}
+}
