@@ -14,13 +14,3 @@ func IsDaemon(args []string) bool {
 	return at >= 1 && at <= 2 && len(args) > at+1 && args[at+1] == "run" &&
 		(slices.Contains(args, "--origin") || strings.Contains(args[at-1], "claude"))
 }
-
-// Title returns a session's own title from the one that it gives the terminal,
-// or "" while it has none.
-func Title(terminalTitle string) string {
-	title := strings.TrimSpace(strings.TrimLeft(terminalTitle, "✳◐◑"))
-	if title == "Claude Code" || title == "claude" || strings.HasSuffix(title, "claude agents") {
-		return ""
-	}
-	return title
-}

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"syscall"
 
-	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/roster"
@@ -60,9 +59,9 @@ func terminalName() string { return cmp.Or(tty.Name(), os.Getenv("TERM_PROGRAM")
 type Opening func(*process, *window.Window) error
 
 // NewSession opens a window with a new Claude Code session.
-func NewSession(args []string, command launch.Command) Opening {
+func NewSession(args []string) Opening {
 	return func(p *process, w *window.Window) error {
-		s, err := p.host.Sessions.Start(session.Launch{Args: args, Command: command, Dir: p.place.Dir, Env: os.Environ()})
+		s, err := p.host.Sessions.Start(session.Launch{Args: args, Dir: p.place.Dir, Env: os.Environ()})
 		if err == nil {
 			w.ShowNew(s)
 		}

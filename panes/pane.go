@@ -93,6 +93,11 @@ func Adopt(l *loop.Loop, master int, process procmem.Process, term *vt.Terminal,
 	return p
 }
 
+// Foreign stands for a program on some other terminal. It shows nothing, and reports nothing.
+func Foreign(process procmem.Process) *Pane {
+	return &Pane{Term: vt.New(1, 1, vt.Options{}), Process: process, master: -1, paused: true}
+}
+
 func newPane(l *loop.Loop, master int, process procmem.Process, term *vt.Terminal, h Handler) *Pane {
 	p := &Pane{Term: term, Process: process, loop: l, handler: h, master: master, paused: true, unwatch: func() {}}
 	p.longSync = l.NewTimer(func() {
@@ -231,26 +236,6 @@ func (p *Pane) Close() {
 		p.unwatch()
 		_ = unix.Close(p.master)
 		p.master = -1
-	}
-}
-
-// Abandon is Close, except that the program is not hung up until release is
-// called, which any goroutine may do.
-func (p *Pane) Abandon() (release func()) {
-	kept, err := unix.FcntlInt(uintptr(p.master), unix.F_DUPFD_CLOEXEC, 0)
-	p.Close()
-	if err != nil {
-		return func() {}
-	}
-	// A program cannot shut down once its pty is full, which on macOS takes a kilobyte.
-	discard, err := p.loop.Stream(kept, loop.Handler{Data: func([]byte) {}, End: func() {}})
-	return func() {
-		p.loop.Post(func() {
-			if err == nil {
-				discard.Stop()
-			}
-			_ = unix.Close(kept)
-		})
 	}
 }
 

@@ -71,3 +71,13 @@ func (t *table) walk(root Process, visit func(stat) bool) {
 		}
 	}
 }
+
+// Within reports whether p is root, or descends from it.
+func (p Process) Within(root Process) bool {
+	for err := error(nil); err == nil && p.PID > 1; p, err = p.Parent() {
+		if p == root {
+			return true
+		}
+	}
+	return false
+}

@@ -34,6 +34,19 @@ func writeDurable(path string, data []byte) error {
 	return syncPath(dir)
 }
 
+// writeAtomic is writeDurable, without the wait if only a kill is to be survived.
+// Writers of one path must take turns.
+func writeAtomic(path string, data []byte, survives Durability) error {
+	if survives == PowerCut {
+		return writeDurable(path, data)
+	}
+	unfinished := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
+	if err := os.WriteFile(unfinished, data, fileMode); err != nil {
+		return err
+	}
+	return os.Rename(unfinished, path)
+}
+
 // readFile is os.ReadFile with a size limit, in half the system calls: those
 // are most of what listing a thousand records costs.
 func readFile(path string, limit int64) ([]byte, error) {

@@ -42,7 +42,7 @@ func TestAStoreOfTheFirstReleaseOpensWhole(t *testing.T) {
 			}
 		}
 	}
-	if must(s.Draft(id)) != content("sessions/*/draft") || string(must(s.Screen(id))) != content("sessions/*/screen") {
+	if must(s.Draft(id)).Text != content("sessions/*/draft") || string(must(s.Screen(id))) != content("sessions/*/screen") {
 		t.Error("the draft or the screen differs")
 	}
 

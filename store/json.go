@@ -47,7 +47,9 @@ func readJSON(path string, value any, format *int) error {
 //
 // The caller holds the lock that guards path, so that the file does not change
 // between the read and the write.
-func writeJSON[T any](path string, value T) error {
+func writeJSON[T any](path string, value T) error { return replaceJSON(path, value, PowerCut) }
+
+func replaceJSON[T any](path string, value T, survives Durability) error {
 	unknown, err := unknownFields(path, reflect.TypeFor[T]())
 	if err != nil {
 		return err
@@ -67,7 +69,7 @@ func writeJSON[T any](path string, value T) error {
 	if len(data) >= maxJSONSize {
 		return &fs.PathError{Op: "write", Path: path, Err: ErrTooLarge}
 	}
-	return writeDurable(path, append(data, '\n'))
+	return writeAtomic(path, append(data, '\n'), survives)
 }
 
 // storedFields is a file's top-level fields, undecoded, and its format.

@@ -36,6 +36,7 @@ func rewrites(t *testing.T) map[string]rewrite {
 	return map[string]rewrite{
 		"live record":   {pathOf(s, 1, "record.json"), func() error { return lease.Save(record(1)) }},
 		"parked record": {pathOf(s, 2, "record.json"), func() error { return s.Edit(id(2), func(r *store.Record) { r.Turns++ }) }},
+		"draft":         {pathOf(s, 1, "draft.json"), func() error { return lease.SaveDraft(store.Draft{Text: "ls", Shell: true}, store.Kill) }},
 		"prefs":         {in("prefs.json"), func() error { return s.EditPrefs(func(p *store.Prefs) { p.Freed++ }) }},
 		"job":           {in("jobs", string(id(3))+".json"), func() error { return queue(3) }},
 		"card": {in("cards", string(id(4))+".json"), func() error {

@@ -107,26 +107,18 @@ func (l *Lease) Save(r Record) error {
 	})
 }
 
-// SaveScreen replaces the saved screen. An empty one removes it.
+// SaveScreen replaces the saved screen. It is only a picture, so it does not wait for the disk.
 func (l *Lease) SaveScreen(screen []byte) error { return l.saveBlob(screenName, screen) }
 
-// SaveDraft replaces the unsent text. An empty one removes it.
-func (l *Lease) SaveDraft(draft string) error { return l.saveBlob(draftName, []byte(draft)) }
+// SaveTrace replaces the list of the session's last events, in the same way.
+func (l *Lease) SaveTrace(trace []byte) error { return l.saveBlob(traceName, trace) }
 
 func (l *Lease) saveBlob(name string, data []byte) error {
 	path := l.path(name)
 	if len(data) > maxBlobSize {
 		return &fs.PathError{Op: "write", Path: path, Err: ErrTooLarge}
 	}
-	return l.write(func() error {
-		if len(data) > 0 {
-			return writeDurable(path, data)
-		}
-		if err := os.Remove(path); err != nil {
-			return ignoreMissing(err)
-		}
-		return syncPath(l.dir)
-	})
+	return l.write(func() error { return writeAtomic(path, data, Kill) })
 }
 
 // Remove deletes all that the store keeps in the session's folder, in one

@@ -115,8 +115,8 @@ func churn(s *store.Store, _ []string) error {
 		r := must(lease.Load())
 		r.Live, r.Turns = !r.Live, r.Turns+1
 		r.Note = strings.Repeat("n", r.Turns%5000)
-		err := errors.Join(lease.SaveDraft(strings.Repeat("d", 50000)), lease.Save(r), lease.Close(),
-			brief.SaveDraft("brief"), brief.Save(record(2)), brief.Remove(),
+		err := errors.Join(lease.SaveDraft(store.Draft{Text: strings.Repeat("d", 50000)}, store.PowerCut), lease.Save(r), lease.Close(),
+			brief.SaveDraft(store.Draft{Text: "brief"}, store.PowerCut), brief.Save(record(2)), brief.Remove(),
 			s.EditPrefs(func(p *store.Prefs) { p.Freed++ }))
 		if err != nil {
 			return err
@@ -139,11 +139,11 @@ func TestKillAtAnyPointLosesNothing(t *testing.T) {
 		if err != nil || len(problems) > 0 || len(entries) == 0 {
 			t.Fatalf("round %d: listed %v, %v, %v", round, entries, problems, err)
 		}
-		e, draft := entries[0], must(s.Draft(id(1)))
+		e, draft := entries[0], must(s.Draft(id(1))).Text
 		if e.ID != id(1) || e.Held || e.Turns < turns || len(e.Note) != e.Turns%5000 || e.Turns > 0 && len(draft) != 50000 {
 			t.Fatalf("round %d: %+v with a draft of %d bytes", round, e, len(draft))
 		}
-		if len(entries) > 1 && must(s.Draft(id(2))) != "brief" {
+		if len(entries) > 1 && must(s.Draft(id(2))).Text != "brief" {
 			t.Fatalf("round %d: a session is half removed", round)
 		}
 		turns = e.Turns
@@ -210,7 +210,7 @@ func TestOneHolderWhileFoldersComeAndGo(t *testing.T) {
 					t.Errorf("%d holders, %v", holders.Load(), err)
 					return
 				}
-				err = lease.SaveDraft("x")
+				err = lease.SaveDraft(store.Draft{Text: "x"}, store.PowerCut)
 				holders.Add(-1)
 				if leases.Add(1)%2 == 0 {
 					err = errors.Join(err, lease.Remove())
@@ -227,7 +227,7 @@ func TestOneHolderWhileFoldersComeAndGo(t *testing.T) {
 func TestLeaseStaysHeldThroughAHandOver(t *testing.T) {
 	s := newStore(t)
 	old := acquire(t, s, 1)
-	check(t, old.SaveDraft("kept"))
+	check(t, old.SaveDraft(store.Draft{Text: "kept"}, store.PowerCut))
 	pair := must(unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0))
 	defer unix.Close(pair[0])
 	defer unix.Close(pair[1])
@@ -248,7 +248,7 @@ func TestLeaseStaysHeldThroughAHandOver(t *testing.T) {
 	_ = wantType[*store.InvalidError](t, err)
 	adopted := must(s.AdoptLease(id(1), file))
 	check(t, errors.Join(adopted.Save(record(1)), adopted.Close()))
-	if must(s.Get(id(1))).Held || must(s.Draft(id(1))) != "kept" {
+	if must(s.Get(id(1))).Held || must(s.Draft(id(1))).Text != "kept" {
 		t.Fatal("the lock stayed, or the draft went")
 	}
 }
@@ -259,7 +259,7 @@ func failsToWrite(s *store.Store, lease *store.Lease, want error) error {
 	r.Note = "new"
 	_, installErr := s.Install("plugin", map[string]store.File{"a": {Data: []byte(strings.Repeat("x", 100))}})
 	for i, err := range []error{
-		lease.Save(r), lease.SaveDraft(strings.Repeat("new", 100)), installErr,
+		lease.Save(r), lease.SaveDraft(store.Draft{Text: strings.Repeat("new", 100)}, store.PowerCut), installErr,
 		s.Edit(id(2), func(r *store.Record) { r.Note = "new" }),
 		s.EditPrefs(func(p *store.Prefs) { p.Freed = 2 }),
 	} {

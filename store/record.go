@@ -62,6 +62,23 @@ const (
 	Imported StopReason = "imported"
 )
 
+// Switch is a setting that is on or off. It is empty if that is unknown.
+type Switch string
+
+// The positions of a Switch.
+const (
+	On  Switch = "on"
+	Off Switch = "off"
+)
+
+// SwitchOf returns a known position.
+func SwitchOf(on bool) Switch {
+	if on {
+		return On
+	}
+	return Off
+}
+
 // Record is all that is needed to list a session and to wake it.
 // ID and Dir are required. Paths are absolute.
 type Record struct {
@@ -90,11 +107,17 @@ type Record struct {
 
 	Model          string   `json:"model,omitzero"`
 	Effort         string   `json:"effort,omitzero"`
+	Fast           Switch   `json:"fast,omitzero"`
+	Ultracode      Switch   `json:"ultracode,omitzero"`
 	PermissionMode string   `json:"permission_mode,omitzero"`
 	AddDirs        []string `json:"add_dirs,omitempty"`
 	Flags          []string `json:"flags,omitempty"`
 	Worktree       string   `json:"worktree,omitzero"`
 	Endpoint       string   `json:"endpoint,omitzero"` // never a credential
+	// RewoundTo is the last message kept by a rewind that no prompt has followed.
+	RewoundTo string `json:"rewound_to,omitzero"`
+	// ShellDir is where the agent's shell had gone to, if it had left Dir.
+	ShellDir string `json:"shell_dir,omitzero"`
 
 	Pinned        bool   `json:"pinned,omitzero"`
 	Turns         int    `json:"turns,omitzero"`
@@ -112,6 +135,9 @@ type Record struct {
 	ProcStart int64  `json:"proc_start,omitzero"`
 	Socket    string `json:"socket,omitzero"`
 }
+
+// Used reports whether there is a conversation, and not only a session that was opened.
+func (r Record) Used() bool { return r.Turns > 0 || r.Transcript != "" }
 
 // Entry is a record, and whether someone held its lease when it was read.
 type Entry struct {

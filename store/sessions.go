@@ -14,7 +14,7 @@ const (
 
 	recordName = "record.json"
 	screenName = "screen"
-	draftName  = "draft"
+	traceName  = "trace"
 )
 
 // folder is one session's folder. Every change to the record, the screen or
@@ -108,11 +108,8 @@ func (s *Store) Get(id ID) (Entry, error) {
 // Screen returns a session's saved screen, or nil if it has none.
 func (s *Store) Screen(id ID) ([]byte, error) { return s.blob(id, screenName) }
 
-// Draft returns a session's unsent text, which is empty if it has none.
-func (s *Store) Draft(id ID) (string, error) {
-	draft, err := s.blob(id, draftName)
-	return string(draft), err
-}
+// Trace returns what SaveTrace last wrote, or nil.
+func (s *Store) Trace(id ID) ([]byte, error) { return s.blob(id, traceName) }
 
 func (s *Store) blob(id ID, name string) ([]byte, error) {
 	f, err := s.folder(id)

@@ -26,7 +26,8 @@ func fullRecord(n int) store.Record {
 		Transcript: "/home/me/.claude/projects/-home-me-api/" + string(id(n)) + ".jsonl",
 		Title:      "Fix the retry path", Name: "retry", AutoName: "fix-retry", NameTried: true,
 		FirstPrompt: strings.Repeat("why? ", 30), LastPrompt: strings.Repeat("and? ", 30), Note: "check\tit\n",
-		Model: "opus[1m]", Effort: "high", PermissionMode: "plan", AddDirs: []string{"/srv"},
+		Model: "opus[1m]", Effort: "high", PermissionMode: "plan", Fast: store.On, Ultracode: store.Off,
+		RewoundTo: "a-message", ShellDir: "/srv/x", AddDirs: []string{"/srv"},
 		Flags: []string{"--mcp-config", "a b.json"}, Worktree: "retry", Endpoint: "example.com",
 		Pinned: true, Turns: 7, ContextTokens: 90000, Goal: "g", Now: "n", Next: "x",
 		LastUsed: at, LastTurn: at, StoppedAt: at, Freed: 1 << 33, PID: 42, ProcStart: 1 << 50, Socket: "/run/s",
@@ -53,7 +54,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 	lease, window := acquire(t, s, 1), must(s.OpenWindow())
 	defer window.Close(false)
 	check(t, lease.Save(record(1)))
-	check(t, lease.SaveDraft("secret"))
+	check(t, lease.SaveDraft(store.Draft{Text: "secret"}, store.PowerCut))
 	check(t, window.Publish([]byte("x")))
 	check(t, window.SaveLayout(store.Layout{Dir: "/"}))
 	check(t, s.EditPrefs(func(*store.Prefs) {}))
@@ -117,7 +118,7 @@ func TestLifeOfASession(t *testing.T) {
 	wantError(t, err, store.ErrNotFound)
 	check(t, lease.Save(want))
 	check(t, lease.SaveScreen([]byte{0, 0xff}))
-	check(t, lease.SaveDraft("a\tb\n"))
+	check(t, lease.SaveDraft(store.Draft{Text: "a\tb\n"}, store.PowerCut))
 	_, err = s.Acquire(id(1))
 	wantError(t, err, store.ErrHeld)
 	wantError(t, s.Edit(id(1), func(*store.Record) {}), store.ErrHeld)
@@ -131,12 +132,12 @@ func TestLifeOfASession(t *testing.T) {
 	if got := must(s.Get(id(1))); got.Held || got.Interrupted() || got.Note != "edited" {
 		t.Fatalf("got %+v", got)
 	}
-	if string(must(s.Screen(id(1)))) != "\x00\xff" || must(s.Draft(id(1))) != "a\tb\n" {
+	if string(must(s.Screen(id(1)))) != "\x00\xff" || must(s.Draft(id(1))).Text != "a\tb\n" {
 		t.Fatal("the screen or the draft changed")
 	}
 
 	lease = acquire(t, s, 1)
-	check(t, lease.SaveDraft(""))
+	check(t, lease.SaveDraft(store.Draft{Text: ""}, store.PowerCut))
 	wantAbsent(t, pathOf(s, 1, "draft"))
 	check(t, lease.Remove())
 	wantError(t, lease.Save(want), store.ErrClosed)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/cmd/rig/outer"
+	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/shirou/gopsutil/v4/process"
 )
 
@@ -27,6 +28,7 @@ func claudeMeasures() []measure {
 			{name: "start to prompt", unit: "ms", target: nearlyBare},
 			{name: "park", unit: "ms", target: target{times: 1, of: bare, plus: 100}},
 			{name: "wake to prompt", unit: "ms", target: nearlyBare},
+			{name: "echo of the key that wakes", unit: "ms", target: target{plus: 16}},
 		},
 		take: func(t *trial) ([]float64, error) { return startParkAndWake(t, 0) },
 	}, {
@@ -38,8 +40,13 @@ func claudeMeasures() []measure {
 		},
 		take: func(t *trial) ([]float64, error) {
 			figures, err := startParkAndWake(t, 100<<20)
-			return figures[min(1, len(figures)):], err
+			return figures[min(1, len(figures)):min(3, len(figures))], err
 		},
+	}, {
+		name:    "claude/memory",
+		kinds:   []kind{parkmux, bare},
+		figures: []figure{{name: "Claude Code's own, after a turn", unit: "MiB", target: target{times: 1, of: bare, plus: 12}}},
+		take:    sessionMemory,
 	}, {
 		name:    "hook",
 		kinds:   []kind{parkmux},
@@ -84,17 +91,33 @@ func startParkAndWake(t *trial, transcriptBytes int) ([]float64, error) {
 	park := milliseconds(time.Since(asked))
 
 	t.settle()
-	var wake time.Duration
+	var wake, echo time.Duration
 	if t.contender.kind == parkmux {
 		asked = time.Now()
 		t.window.Send(probeKey)
+		echo = t.shown("the key", func() bool { return t.window.Screen().Shows("❯ " + probeKey) }).Sub(asked)
 		wake = t.shown("the key in the woken prompt", t.promptHasProbe).Sub(asked)
 	} else {
 		t.launch(t.contender.box.Command("claude", "--resume", id), usualPane)
 		wake = t.typeAtPrompt().Sub(t.launched)
 	}
 	t.see("You said: hello")
-	return []float64{start, park, milliseconds(wake)}, t.err
+	return []float64{start, park, milliseconds(wake), milliseconds(echo)}, t.err
+}
+
+// sessionMemory leaves out the program's code, which all sessions share.
+func sessionMemory(t *trial) ([]float64, error) {
+	const calmDown = 12 * time.Second
+	t.openClaude()
+	t.waitPrompt()
+	t.converse("hello", "You said: hello")
+	_, pid := t.restingSession()
+	if t.err != nil {
+		return nil, t.err
+	}
+	time.Sleep(calmDown)
+	bytes, err := privateMemory(pid)
+	return []float64{float64(bytes) / (1 << 20)}, err
 }
 
 // padTranscript appends rows such as a subagent leaves, which a resume reads and does not show.
@@ -132,17 +155,9 @@ func callHooks(t *trial) ([]float64, error) {
 	env, err := (&process.Process{Pid: int32(pid)}).Environ()
 	t.ok(err)
 	env = append(slices.DeleteFunc(env, func(entry string) bool { return entry == "" }), fmt.Sprint("CLAUDE_PID=", pid))
-	var plugin struct {
-		Hooks map[string][]struct{ Hooks []struct{ Command string } }
-	}
-	paths, _ := filepath.Glob(t.contender.box.Path(".local/state/parkmux/installed/plugin-*/hooks/hooks.json"))
-	data, err := os.ReadFile(strings.Join(paths, ""))
-	if !t.ok(err) || !t.ok(json.Unmarshal(data, &plugin)) {
-		return nil, t.err
-	}
 	var calls []float64
 	for range 50 {
-		cmd := exec.Command("/bin/sh", "-c", plugin.Hooks["Stop"][0].Hooks[0].Command)
+		cmd := exec.Command("/bin/sh", "-c", plugin.HookCommand)
 		cmd.Env = env
 		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q}`, id))
 		calls = append(calls, t.timeCommand(cmd))

@@ -24,3 +24,5 @@ func memory(pid int) (uint64, error) {
 	}
 	return info.RSS, nil
 }
+
+func privateMemory(pid int) (uint64, error) { return memory(pid) }

@@ -25,3 +25,11 @@ func memory(pid int) (uint64, error) {
 	}
 	return (*maps)[0].Pss << 10, nil
 }
+
+func privateMemory(pid int) (uint64, error) {
+	maps, err := (&process.Process{Pid: int32(pid)}).MemoryMaps(true)
+	if err != nil {
+		return 0, err
+	}
+	return (*maps)[0].Anonymous << 10, nil
+}

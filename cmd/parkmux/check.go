@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/claude"
 	"github.com/parkmux/parkmux/hooks/foreign"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/sidecall"
@@ -13,7 +14,7 @@ import (
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/mux/tty"
 	"github.com/parkmux/parkmux/panes/render"
-	"github.com/parkmux/parkmux/store"
+	"github.com/parkmux/parkmux/panes/vt"
 )
 
 // findings is the report of parkmux check.
@@ -74,12 +75,22 @@ func (env environment) checkClaude(f *findings) {
 	if !launch.Tested(version) {
 		f.note(text.CheckUntested.With(text.List([]string{launch.OldestTested, launch.NewestTested})))
 	}
-	settings := launch.Settings(launch.ConfigDir(os.Environ()), store.Locate(".").Dir, launch.Command{})
-	if settings.DisableAllHooks {
-		f.note(text.CheckNoHooks.String())
+	checkMod(f, path)
+}
+
+func checkMod(f *findings, path string) {
+	support, answer := claude.Probe(path)
+	causes := map[claude.Support]text.Message{
+		claude.NoSideloading: text.CheckNoSideloading, claude.NoHooks: text.CheckNoHooks, claude.SwitchedOff: text.CheckSwitchedOff,
 	}
-	if settings.Visual != "" {
-		f.note(text.CheckOwnEditor.String())
+	switch support {
+	case claude.Whole:
+		f.good(text.CheckMod.String())
+	case claude.Unclear:
+		f.note(text.CheckModUnclear.With(vt.Truncate(vt.Sanitize(answer), 200)))
+	default:
+		f.note(causes[support].String())
+		f.note(text.CheckWithoutMod.String())
 	}
 }
 

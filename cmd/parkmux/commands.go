@@ -7,6 +7,7 @@ import (
 
 	"github.com/parkmux/parkmux/mux"
 	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/store"
@@ -65,7 +66,7 @@ func (env environment) commands() *cobra.Command {
 		return cmd
 	}
 	const many = 1 << 20
-	var asJSON, here, force, suggested bool
+	var asJSON, here, force, suggested, trace bool
 	var note string
 
 	ls := add("ls [--json] [--here]", text.AboutLs, 0, 0, env.withStore(func(st *store.Store, _ []string) error { return env.list(st, asJSON, here) }))
@@ -83,7 +84,7 @@ func (env environment) commands() *cobra.Command {
 			return badUsage(park, text.NeedsIDOrSuggested.String())
 		}
 		return eachSession(st, args, func(row *roster.Row) error {
-			return parkRow(st, row, control.Park{Note: note, Force: force, Reason: store.ByHand})
+			return env.park(st, row, life.Park{Note: note, Force: force, Reason: store.ByHand})
 		})
 	}))
 	park.Flags().StringVar(&note, "note", "", text.FlagNote.String())
@@ -99,9 +100,14 @@ func (env environment) commands() *cobra.Command {
 		return env.window(st, control.Open{Restore: true}, mux.Restore())
 	}))
 	add("forget ID…", text.AboutForget, 1, many, env.withStore(forget))
-	add("pin ID…", text.AboutPin, 1, many, env.withStore(setPinned(true, text.PinnedSession)))
-	add("unpin ID…", text.AboutUnpin, 1, many, env.withStore(setPinned(false, text.UnpinnedSession)))
-	add("why ID", text.AboutWhy, 1, 1, env.withStore(env.why))
+	add("pin ID…", text.AboutPin, 1, many, env.withStore(env.setPinned(true, text.PinnedSession)))
+	add("unpin ID…", text.AboutUnpin, 1, many, env.withStore(env.setPinned(false, text.UnpinnedSession)))
+	add("why ID [--trace]", text.AboutWhy, 1, 1, env.withStore(func(st *store.Store, args []string) error {
+		if trace {
+			return eachSession(st, args, func(row *roster.Row) error { return env.trace(st, row) })
+		}
+		return env.why(st, args)
+	})).Flags().BoolVar(&trace, "trace", false, text.FlagTrace.String())
 	add("cards [--json]", text.AboutCards, 0, 0, env.withStore(func(st *store.Store, _ []string) error { return listCards(st, asJSON) })).
 		Flags().BoolVar(&asJSON, "json", false, text.FlagJSON.String())
 	add("check", text.AboutCheck, 0, 0, func([]string) error { return env.check() })

@@ -1,15 +1,31 @@
 package main_test
 
 import (
-	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/parkmux/parkmux/cmd/rig/outer"
 	"github.com/parkmux/parkmux/cmd/rig/story"
 )
+
+// These are stories of a draft that outlives its process.
+
+func numberedLines(n int) (lines []string) {
+	for i := range n {
+		lines = append(lines, fmt.Sprint("line ", i))
+	}
+	return lines
+}
+
+// parkAndWake does both twice, since the second time the draft has come from the store.
+func parkAndWake(world *story.World, window *story.Window, id string) {
+	for range 2 {
+		safetyPark(world, window, id)
+		safetyWake(world, window)
+	}
+}
 
 func TestADraftComesBackExactly(t *testing.T) {
 	t.Parallel()
@@ -21,191 +37,190 @@ func TestADraftComesBackExactly(t *testing.T) {
 			t.Parallel()
 			world := story.New(t, options...)
 			// Only an editor can put a tab in the prompt.
-			editor := safetyScript(t, world, "my-editor", `printf '\tfrom my editor' >> "$1"`)
+			editor := safetyScript(t, world, "my-editor", `printf '\tfrom my editor\n\nend' >> "$1"`)
 			window, live := safetyStart(world.With("VISUAL=" + editor))
 			long := strings.Repeat(" a long line of 漢字, pasted\n", 400) + "its end"
-			window.Type("  first")
+			window.Type("first 👩‍👩‍👧")
 			window.See("first")
 			window.Paste(long)
 			window.See("[Pasted text")
 			window.Press("ctrl+g")
 			window.See("from my editor")
 			window.WaitPrompt()
-			draft := "  first" + long + "\tfrom my editor"
 			if name == "classic" {
 				window.Press("esc")
 				window.SeeNo("INSERT")
 			}
-			parkWith := func(draft string) {
-				t.Helper()
-				safetyPark(world, window, live.ID)
-				if stored := world.ReadFile(safetyFile(live.ID, "draft")); stored != draft {
-					t.Fatalf("the draft has %d bytes, not %d: %.40q…%q", len(stored), len(draft), stored, stored[max(0, len(stored)-40):])
-				}
-			}
-			parkWith(draft)
-			safetyWake(world, window)
-			parkWith(draft)
-			safetyWake(world, window)
-			if turns := world.API.Turns(); len(turns) != 1 {
-				t.Fatalf("the draft was submitted: %d turns", len(turns))
-			}
+			parkAndWake(world, window, live.ID)
+			lastTurn(t, world, 1)
 			window.Press("enter")
-			if sent := world.WaitTurns(2)[1].Text; !strings.Contains(sent, strings.TrimSpace(draft)) {
-				t.Errorf("the model got %d bytes, which lack the draft", len(sent))
+			sent := lastTurn(t, world, 2).Text
+			if !strings.Contains(sent, "first 👩‍👩‍👧") || !strings.Contains(sent, long) || !strings.Contains(sent, "\tfrom my editor\n\nend") {
+				t.Errorf("the model got %d bytes, which end in %q", len(sent), sent[len(sent)-200:])
 			}
-
-			safetyWaitBlockers(world)
-			window.Type("a line")
-			window.See("❯ a line")
-			x, _ := window.Find("a line")
-			window.Press("ctrl+j")
-			world.Until("a new line", func() bool { return window.Screen().Cursor.X == x })
-			parkWith("a line\n")
-			window.Type("and more ")
-			safetyAwake(world, window)
-			parkWith("a line\nand more ")
 		})
 	}
 }
 
-func TestADraftThatCannotBeSavedStopsAPark(t *testing.T) {
+func TestADraftIsParkedWhateverTheEditorTheKeysAndTheStore(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	world := story.New(t)
+	opened := world.Box.Path("opened")
+	for _, editor := range []string{"code", "vi"} {
+		safetyScript(t, world, filepath.Join(world.Box.Bin, editor), "touch "+opened)
+	}
+	world.WriteFile(".claude/keybindings.json", `{"bindings":[{"context":"Chat","bindings":{"ctrl+g":null}}]}`)
+	world = world.With("XDG_STATE_HOME=" + world.Box.Path("my state"))
+	window, live := safetyStart(world)
+	window.Type("unsent")
+	window.See("❯ unsent")
+	window.Press("ctrl+o")
+	window.See("transcript")
+	safetyPark(world, window, live.ID)
+	safetyWake(world, window)
+
+	// An upgrade may take the binary away under a running window.
+	wakingMust(t, os.Remove(world.Parkmux()))
+	window.Type(" words")
+	window.Prefix("P")
+	window.See("Parked.", "❯ unsent words")
+	window.Type("!\r")
+	if _, err := os.Stat(opened); lastTurn(t, world, 2).Prompt != "unsent words!" || err == nil {
+		t.Errorf("the model got %q; an editor was opened: %t", lastTurn(t, world, 2).Prompt, err == nil)
+	}
+}
+
+func TestAPasteIsStillAPasteAndTheCursorStays(t *testing.T) {
+	t.Parallel()
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		window, live := safetyStart(world)
-		window.Type("!")
-		safetyRefused(t, world, "draft")
-		window.Press("backspace")
+		pasted := strings.Join(numberedLines(30), "\n")
+		compose := func() {
+			window.Type("summarise: ")
+			window.Paste(pasted)
+			window.See("❯ summarise: [Pasted text")
+			window.Type(" nw")
+			window.See("] nw")
+			window.Press("left")
+		}
+		compose()
+		window.Type("o")
+		window.See("] now")
+		window.Press("enter")
+		want := lastTurn(t, world, 2).Prompt
 		safetyWaitBlockers(world)
 
+		compose()
+		parkAndWake(world, window, live.ID)
+		window.Type("o")
+		window.SeeMatch(`─\n.*❯.summarise: \[Pasted text #\d+ \+29 lines\] now`)
+		window.Press("enter")
+		if got := lastTurn(t, world, 3).Prompt; withoutIDs(got) != withoutIDs(want) {
+			t.Errorf("after a wake the model got\n%s\nand before\n%s", got, want)
+		}
+	})
+}
+
+func TestAllOfADraftSurvivesAnyCrash(t *testing.T) {
+	t.Parallel()
+	inEach(t, releases, func(t *testing.T, world *story.World) {
+		window, live := safetyStart(world)
+		lines := numberedLines(40)
+		for _, line := range lines[:39] {
+			window.Type(line)
+			window.See(line)
+			window.Press("ctrl+j")
+		}
+		window.Type(lines[39])
+		window.Sync()
+		window = crash(t, world, window, live)
+		window.See(lines[39])
+
+		window.Type(" and more")
+		world.Until("the draft to be stored", func() bool { return strings.HasSuffix(world.ReadFile(safetyFile(live.ID, "draft")), " and more") })
+		window.Terminal.Close()
+		world.WaitState("interrupted")
+		window = world.Open("wake", live.ID)
+		safetyAwake(world, window)
+		window.Press("enter")
+		if got := lastTurn(t, world, 2).Prompt; got != strings.Join(lines, "\n")+" and more" {
+			t.Errorf("the model got %q", got)
+		}
+	})
+}
+
+func TestShellModeAndAStashComeBack(t *testing.T) {
+	t.Parallel()
+	inEach(t, releases, func(t *testing.T, world *story.World) {
+		window, live := safetyStart(world)
 		window.Type("for later")
 		window.See("❯ for later")
 		window.Press("ctrl+s")
 		window.SeeNo("❯ for later")
-		safetyRefused(t, world, "draft")
-		window.Press("ctrl+s")
-		window.See("❯ for later")
-		safetyWaitBlockers(world)
-		safetyPark(world, window, live.ID)
-		safetyWake(world, window)
-		window.See("❯ for later")
-
-		window.SavePNG(world.Box.Path("picture.png"))
-		window.Paste(world.Box.Path("picture.png"))
-		window.See("[Image #")
-		safetyRefused(t, world, "draft")
+		window.Type("!")
+		window.SeeMatch(`shell mode|bash mode`)
+		window.Type("echo ran$((6*7))")
+		window.See("echo ran")
+		parkAndWake(world, window, live.ID)
+		window.Press("enter")
+		window.See("ran42", "❯ for later") // a stash returns once a prompt has been sent
 	})
 }
 
-func TestAnEditorInTheSettingsIsNeverOpenedByAPark(t *testing.T) {
+func TestAnImageComesBackThoughItsFileIsGone(t *testing.T) {
 	t.Parallel()
-	world := story.New(t, story.Using(story.Classic))
-	editor := safetyScript(t, world, "my-editor", `printf ' edited' >> "$1"`)
-	if err := world.Box.AddSettings(`{"env":{"VISUAL":"` + editor + `"}}`); err != nil {
-		t.Fatal(err)
-	}
-	window, live := safetyStart(world)
-	window.Submit("/park")
-	window.See("Parked.")
-	safetyWake(world, window)
-	window.Type("unsent")
-	safetyRefused(t, world, "draft")
-	world.MustRun("park", "--force", live.ID)
-	window.See("Parked.")
-	window.Type(" words")
-	window.See("❯ unsent words")
-	safetyAwake(world, window)
-	window.Press("ctrl+g")
-	window.See("❯ unsent words edited")
-}
-
-func TestTypingRightThroughAParkAndAWake(t *testing.T) {
-	t.Parallel()
-	story.InEachRenderer(t, func(t *testing.T, world *story.World) {
-		t.Parallel()
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		window, live := safetyStart(world)
-		window.Type("so\x1cP") // the park begins before the text shows
-
-		// The keys go on until after the wake has ended.
-		typing, stop := context.WithCancel(t.Context())
-		all := make(chan string, 1)
-		go func() {
-			typed := "so"
-			for n := 0; typing.Err() == nil; n++ {
-				for _, key := range fmt.Sprintf(" %d  x", n) {
-					window.Type(string(key))
-					typed += string(key)
-					time.Sleep(12 * time.Millisecond) // the pace of the keys, not a wait
-				}
-			}
-			all <- typed
-		}()
-		defer stop()
-		world.WaitSession(func(s story.Session) bool { return s.PID != live.PID && s.State == "idle" })
-		window.SeeNo("Waking")
-		window.See("❯ so 0  x")
-		stop()
-		typed := <-all
-		window.Submit(" end")
-		if sent := world.WaitTurns(2)[1].Prompt; !strings.Contains(sent, typed+" end") {
-			t.Fatalf("the model got\n%q, not\n%q", sent, typed+" end")
-		}
-
-		safetyWaitBlockers(world)
+		picture := world.Box.Path("my picture.png")
+		window.SavePNG(picture)
+		window.Type("look: ")
+		window.Paste("'" + picture + "'")
+		window.See("❯ look: [Image #")
 		safetyPark(world, window, live.ID)
-		window.Type(" \rnot yet\r\r")
-		window.See("❯  not yet")
-		safetyAwake(world, window)
-		window.Submit(", now")
-		if turns := world.WaitTurns(3); strings.TrimSpace(turns[2].Prompt) != "not yet, now" {
-			t.Errorf("the model got %q", turns[2].Prompt)
+		wakingMust(t, os.Remove(picture))
+		safetyWake(world, window)
+		parkAndWake(world, window, live.ID)
+		window.Press("enter")
+		if turn := lastTurn(t, world, 2); strings.Count(string(turn.Body), `"type":"image"`) != 1 || !strings.Contains(turn.Text, "look: [Image #") {
+			t.Errorf("the model got %q", turn.Prompt)
 		}
-
-		safetyWaitBlockers(world)
-		safetyPark(world, window, live.ID)
-		window.Type("/par") // this opens a menu, which is no dialog
-		safetyAwake(world, window)
-		window.Submit("k again")
-		world.WaitSession(func(s story.Session) bool { return s.State == "parked" && s.Note == "again" })
 	})
 }
 
-func TestTypingDoesNotAnswerADialogOnWaking(t *testing.T) {
+func TestADraftThatCannotBeSavedStopsAPark(t *testing.T) {
 	t.Parallel()
 	world := story.New(t)
-	window, live := safetyStart(world)
-	safetyPark(world, window, live.ID)
-	world.WriteFile(".claude.json", `{"hasCompletedOnboarding":true,"theme":"dark"}`) // the folder is no longer trusted
-
-	window.Type("1")
-	world.Until("the dialog", func() bool {
-		window.Press("enter")
-		return window.Screen().Shows("asks something first", "trust this folder")
-	})
-	window.Type("2\r")
-	if strings.Contains(world.ReadFile(".claude.json"), `"hasTrustDialogAccepted": true`) {
-		t.Fatal("the dialog was answered")
-	}
-	// A key reaches a dialog only after a pause in the typing.
-	answer := func(key string, answered func(outer.Screen) bool) {
-		pressed := time.Now()
-		world.Until("the dialog to take "+key, func() bool {
-			done := answered(window.Screen())
-			if !done && time.Since(pressed) > 1200*time.Millisecond {
-				window.Press(key)
-				pressed = time.Now()
-			}
-			return done
-		})
-	}
-	answer("down", func(s outer.Screen) bool { return s.Shows("❯ Yes, I trust") })
+	window, _ := safetyStart(world)
+	window.Paste(strings.Join(numberedLines(30), "\n"))
+	window.See("[Pasted text")
 	window.Press("enter")
-	window.See("Make auto mode") // this one comes just after the prompt
-	answer("esc", func(s outer.Screen) bool { return !s.Shows("Make auto mode") })
-	window.See("You said: hello", "❯ 12")
-	if turns := world.API.Turns(); len(turns) != 1 {
-		t.Errorf("%d turns", len(turns))
-	}
+	lastTurn(t, world, 2)
+	safetyWaitBlockers(world)
+	window.Press("up") // the history has the paste's content, and parkmux only its label
+	safetyRefused(t, world, "draft")
+	window.Press("ctrl+u")
+	safetyWaitBlockers(world)
+}
+
+func TestWithNoModOnlyADraftThatAllShowsIsParked(t *testing.T) {
+	t.Parallel()
+	inEach(t, withoutMod, func(t *testing.T, world *story.World) {
+		window, live := safetyStart(world)
+		window.Type("one")
+		window.See("❯ one")
+		window.Press("ctrl+j")
+		window.Type("two ")
+		window.Paste(strings.Join(numberedLines(5), "\n"))
+		window.See("two [Pasted text")
+		parkAndWake(world, window, live.ID)
+		window.Press("enter")
+		if got := lastTurn(t, world, 2).Prompt; !strings.HasPrefix(got, "one\ntwo ") || !strings.Contains(got, "line 0\nline 1") {
+			t.Errorf("the model got %q", got)
+		}
+		safetyWaitBlockers(world)
+		window.Type(strings.Repeat("wrapped ", 20)) // the screen cannot tell this from two lines
+		safetyRefused(t, world, "draft")
+	})
 }
 
 func TestASessionWithNoPromptYetIsKeptOnlyForItsDraft(t *testing.T) {

@@ -103,14 +103,14 @@ func TestExitLeavesWhatClaudeWouldHave(t *testing.T) {
 	t.Parallel()
 	story.InEachRenderer(t, func(t *testing.T, world *story.World) {
 		after := func(program string) (string, int) {
-			window := world.OpenProgram("/bin/sh", "-c", `echo before; "$0"`, program)
+			window := world.OpenProgram("/bin/sh", "-c", `echo earlier output; "$0"`, program)
 			memoryAsk(world, window, "hello there")
 			window.Submit("/exit")
 			return dropinLeft(t, window)
 		}
 		want, _ := after("claude")
 		got, status := after(world.Parkmux())
-		for _, text := range []string{"before", "claude --resume", "You said: hello", "LIVE"} {
+		for _, text := range []string{"earlier output", "claude --resume", "You said: hello", "LIVE"} {
 			if strings.Count(got, text) != strings.Count(want, text) || status != 0 {
 				t.Errorf("status %d, and as to %q parkmux left:\n%s\nwhere claude left:\n%s", status, text, got, want)
 			}
@@ -129,4 +129,19 @@ func TestExitLeavesWhatClaudeWouldHave(t *testing.T) {
 			t.Errorf("a failed start left %d %q, and claude %d %q", status, got, wantStatus, want)
 		}
 	})
+}
+
+func TestNoCallOfAnEarlierParkmuxToItselfReachesClaude(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	if result := world.Run("__hook"); result != (story.Result{}) {
+		t.Errorf("__hook gave %+v", result)
+	}
+	// Its failure is what makes an old session's script go on to the user's editor.
+	if result := world.Run("__editor", "prompt.md"); result.Status != 1 || !strings.Contains(result.Stderr, "another version") {
+		t.Errorf("__editor gave %+v", result)
+	}
+	if window := world.Open("__editor", "prompt.md"); window.WaitExit() != 1 || len(world.API.Requests()) > 0 {
+		t.Errorf("in a terminal, it led to %d requests", len(world.API.Requests()))
+	}
 }

@@ -14,7 +14,7 @@ import (
 
 func TestWorkIsNeverStoppedAndNothingStaysBusy(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	inEach(t, everySetUp, func(t *testing.T, world *story.World) {
 		gate := api.NewGate()
 		world.API.On("think", api.Say("Let me see.").HeldBy(gate))
 		window := world.Open()
@@ -50,24 +50,16 @@ func TestWorkIsNeverStoppedAndNothingStaysBusy(t *testing.T) {
 			t.Fatalf("park with a dialog open gave %+v", result)
 		}
 		window.Answer("Select model", "esc")
-		live := safetyWaitBlockers(world)
+		safetyWaitBlockers(world)
+	})
+}
 
-		// With no account, Remote Control can only be played through the registry.
-		entry := fmt.Sprintf(".claude/sessions/%d.json", live.PID)
-		plain := world.ReadFile(entry)
-		world.WriteFile(entry, strings.Replace(plain, "{", `{"bridgeSessionId":"session_1",`, 1))
-		safetyRefused(t, world, "remote")
-		world.WriteFile(entry, plain)
-
-		world.MustRun("pin", live.ID)
-		safetyWaitBlockers(world, "pinned")
-		safetyPark(world, window, live.ID)
-		safetyWake(world, window)
-		safetyWaitBlockers(world, "pinned")
-		world.MustRun("unpin", live.ID)
-
-		window.Submit("timer")
+func TestATimerStopsAParkAlsoAfterAWake(t *testing.T) {
+	t.Parallel()
+	inEach(t, everySetUp, func(t *testing.T, world *story.World) {
+		window := world.Open("timer")
 		safetyRefused(t, world, "scheduled")
+		live := world.List()[0]
 		if why := world.MustRun("why", live.ID); !strings.Contains(why, "timer") || !strings.Contains(why, "--force") {
 			t.Errorf("why says:\n%s", why)
 		}
@@ -78,9 +70,27 @@ func TestWorkIsNeverStoppedAndNothingStaysBusy(t *testing.T) {
 	})
 }
 
-func TestBackgroundWorkStopsAParkAndForceEndsTheWholeTree(t *testing.T) {
+func TestRemoteControlStopsAParkAndAPinDoesNot(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	world := story.New(t)
+	window, live := safetyStart(world)
+	// With no account, Remote Control can only be played through the registry.
+	entry := fmt.Sprintf(".claude/sessions/%d.json", live.PID)
+	plain := world.ReadFile(entry)
+	world.WriteFile(entry, strings.Replace(plain, "{", `{"bridgeSessionId":"session_1",`, 1))
+	safetyRefused(t, world, "remote")
+	world.WriteFile(entry, plain)
+
+	world.MustRun("pin", live.ID)
+	safetyWaitBlockers(world, "pinned")
+	safetyPark(world, window, live.ID)
+	safetyWake(world, window)
+	safetyWaitBlockers(world, "pinned")
+}
+
+func TestBackgroundWorkStopsAPark(t *testing.T) {
+	t.Parallel()
+	inEach(t, everySetUp, func(t *testing.T, world *story.World) {
 		gate := api.NewGate()
 		world.API.On("dig", api.Say("Digging.").HeldBy(gate))
 		world.API.On("delegate", api.Subagent("dig"))
@@ -93,26 +103,32 @@ func TestBackgroundWorkStopsAParkAndForceEndsTheWholeTree(t *testing.T) {
 		gate.Release()
 		safetyWaitBlockers(world)
 
-		safetyScript(t, world, "stubborn", "trap '' TERM HUP; sleep 1000")
-		window.Submit("background: " + world.Box.Path("stubborn"))
-		sleeper := world.WaitProcesses("sleep", 1)[0]
+		window.Submit("background: sleep 1000")
 		safetyRefused(t, world, "background")
+	})
+}
 
-		window.Submit("/park")
-		window.See("Not parked", "Park anyway")
-		server := world.WaitProcesses("hog", 1)[0]
-		world.MustRun("park", "--force", live.ID)
-		for _, pid := range []int{live.PID, sleeper, server} {
-			if world.Running(pid) {
-				t.Errorf("process %d outlived the park", pid)
-			}
+func TestForceEndsTheWholeTree(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.MCP("store", story.Hog{MB: 1, Stubborn: true}))
+	window, live := safetyStart(world, "--allowedTools=Bash")
+	window.Submit("background: " + safetyScript(t, world, "stubborn", "trap '' TERM HUP; sleep 1000"))
+	sleeper := world.WaitProcesses("sleep", 1)[0]
+	safetyRefused(t, world, "background")
+	window.Submit("/park")
+	window.See("Not parked", "Park anyway")
+	server := world.WaitProcesses("hog", 1)[0]
+	world.MustRun("park", "--force", live.ID)
+	for _, pid := range []int{live.PID, sleeper, server} {
+		if world.Running(pid) {
+			t.Errorf("process %d outlived the park", pid)
 		}
-	}, story.MCP("store", story.Hog{MB: 1, Stubborn: true}))
+	}
 }
 
 func TestParkingDuringATurnWaitsForAllThatIsQueued(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		window, live := safetyStart(world)
 		duringTurn := func(prompt string, act func()) {
 			gate := api.NewGate()

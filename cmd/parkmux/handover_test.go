@@ -3,6 +3,7 @@ package main_test
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -32,6 +33,36 @@ func handoverSocket(t *testing.T, world *story.World, id string) string {
 type handoverRelay struct {
 	t            *testing.T
 	taker, giver *net.UnixConn
+}
+
+// relayHandOver opens a window that takes a session over through a relay.
+func relayHandOver(t *testing.T, world *story.World, id string) (handoverRelay, *story.Window) {
+	r, socket := handoverRelay{t: t}, handoverSocket(t, world, id)
+	r.check(os.Rename(socket, socket+"~"))
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
+	r.check(err)
+	taker := world.Open("wake", "--force", id)
+	for r.taker == nil {
+		conn, err := listener.AcceptUnix()
+		r.check(err)
+		raw, err := conn.SyscallConn()
+		r.check(err)
+		first := []byte{0}
+		r.check(raw.Read(func(fd uintptr) bool {
+			_, _, err := syscall.Recvfrom(int(fd), first, syscall.MSG_PEEK)
+			return !errors.Is(err, syscall.EAGAIN)
+		}))
+		if first[0] == '{' {
+			r.taker = conn
+		} else { // the mod, which will call again
+			r.check(conn.Close())
+		}
+	}
+	r.check(listener.Close())
+	r.check(os.Rename(socket+"~", socket))
+	r.giver, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
+	r.check(err)
+	return r, taker
 }
 
 func (r handoverRelay) check(err error) {
@@ -76,19 +107,7 @@ func TestEitherSideMayDieDuringAHandOver(t *testing.T) {
 		{"giver", request, false}, {"giver", parcel, true}, {"giver", ready, true}, {"giver", verdict, true},
 	} {
 		t.Logf("the %s dies at step %d", c.victim, c.step)
-		r, socket := handoverRelay{t: t}, handoverSocket(t, world, live.ID)
-		var err error
-		r.check(os.Rename(socket, socket+"~"))
-		listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
-		r.check(err)
-		taker := world.Open("wake", "--force", live.ID)
-		r.taker, err = listener.AcceptUnix()
-		r.check(err)
-		r.check(listener.Close())
-		r.check(os.Rename(socket+"~", socket))
-		r.giver, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
-		r.check(err)
-
+		r, taker := relayHandOver(t, world, live.ID)
 		victim, survivor := taker, host
 		if c.victim == "giver" {
 			victim, survivor = host, taker
@@ -111,6 +130,10 @@ func TestEitherSideMayDieDuringAHandOver(t *testing.T) {
 
 		if host = survivor; !c.survives {
 			world.WaitGone(live.PID)
+		}
+		if !c.survives && survivor == taker { // with nothing left to take, it wakes the session
+			safetyAwake(world, taker)
+		} else if !c.survives {
 			world.WaitState("interrupted")
 			survivor.Terminal.HangUp()
 			survivor.WaitExit()
@@ -136,10 +159,41 @@ func TestAPaneStaysWithItsHostIfTheVersionsDiffer(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	fmt.Fprintln(conn, `{"take":{"formats":[999]}}`)
+	fmt.Fprintln(conn, `{"take":{"formats":[1]}}`)
 	var refusal struct{ Error string }
-	if err := json.NewDecoder(conn).Decode(&refusal); err != nil || !strings.Contains(refusal.Error, "too different") {
+	if err := json.NewDecoder(conn).Decode(&refusal); err != nil || !strings.Contains(refusal.Error, "another version") {
 		t.Errorf("refusal = %q, %v", refusal.Error, err)
 	}
 	window.Ask("still here")
+}
+
+func TestWhatIsTypedAtEitherSideOfAHandOverArrives(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	giver := world.Open()
+	live := detachTalk(world, giver, "first")
+	giver.Type("one")
+	giver.See("❯ one")
+	r, taker := relayHandOver(t, world, live.ID)
+	pass := func() bool { return true }
+	r.carry(r.taker, r.giver, pass)
+	r.carry(r.giver, r.taker, func() bool {
+		giver.Type(" two")
+		giver.Sync()
+		taker.Type(" three\r")
+		taker.Sync()
+		return true
+	})
+	r.carry(r.taker, r.giver, pass)
+	r.carry(r.giver, r.taker, pass)
+	if prompt := lastTurn(t, world, 2).Prompt; prompt != "one two three" {
+		t.Errorf("the model got %q", prompt)
+	}
+
+	// The mod has found the new window.
+	safetyWaitBlockers(world)
+	taker.Submit("/park moved")
+	if parked := world.WaitState("parked"); parked.Note != "moved" {
+		t.Errorf("parked as %+v", parked)
+	}
 }

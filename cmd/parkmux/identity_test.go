@@ -20,9 +20,9 @@ func identityOnly(world *story.World, id, state string) {
 
 func TestAPaneFollowsClearAndResumeButNoNestedClaude(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		window, first := safetyStart(world, "--allowedTools=Bash")
-		plugin := world.Box.Path(safetyStore) + "/installed/plugin-*"
+		plugin := world.Box.Path(safetyStore) + "/installed/plugin-*/*.zip"
 		world.API.On("nest", api.Bash("ANTHROPIC_AUTH_TOKEN=mock claude -p --plugin-dir "+plugin+" --model haiku inner"))
 		window.Submit("nest")
 		window.See("Done: You said: inner")
@@ -79,7 +79,7 @@ func TestResumingWithoutParkmuxTakesASessionOffTheList(t *testing.T) {
 	world.Until("an empty list", func() bool { return len(world.List()) == 0 })
 }
 
-func TestWithoutHooksTheCommandNeverReachesTheModelAndTheKeyStillParks(t *testing.T) {
+func TestWithNoModTheCommandNeverReachesTheModelAndTheKeyStillParks(t *testing.T) {
 	t.Parallel()
 	for name, args := range map[string][]string{
 		"bare": {"--bare"}, "safe mode": {"--safe-mode"}, "hooks off": {"--settings", `{"disableAllHooks":true}`},
@@ -89,9 +89,8 @@ func TestWithoutHooksTheCommandNeverReachesTheModelAndTheKeyStillParks(t *testin
 			world := story.New(t)
 			window, live := safetyStart(world, args...)
 			window.Submit("/park")
-			window.SeeMatch(`Unknown (command|skill)|Nothing was done`)
+			window.SeeMatch(`Unknown (command|skill)`)
 			safetyWaitBlockers(world)
-			window.Press("ctrl+u")
 			window.Type("unsent")
 			window.See("❯ unsent")
 			window.Prefix("P")
@@ -149,4 +148,40 @@ func TestTheSharedDaemonOutlivesThePane(t *testing.T) {
 	if world.Running(live.PID) || !served.Alive() {
 		t.Errorf("the pane runs: %v, the daemon's session runs: %v", world.Running(live.PID), served.Alive())
 	}
+}
+
+func TestNoRouteGivesAConversationASecondProcess(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	_, live := safetyStart(world)
+	other := world.Open()
+	other.WaitPrompt()
+	other.Submit("/resume " + live.ID)
+	other.See("Not resumed", "another window")
+	for _, args := range [][]string{{"-p", "--resume", live.ID, "again"}, {"-c", "-p", "again"}} {
+		if result := world.Run(args...); result.Status != 3 || !strings.Contains(result.Stderr, "--fork-session") {
+			t.Errorf("%q gave %+v", args, result)
+		}
+	}
+	world.Open("--continue").See("Take over")
+	if copied := world.MustRun("-p", "--resume", live.ID, "--fork-session", "a copy"); !strings.Contains(copied, "You said: a copy") {
+		t.Errorf("a fork printed %q", copied)
+	}
+	lastTurn(t, world, 2)
+}
+
+// Where nothing can refuse the resume, the second process is stopped.
+func TestAResumeOfALiveConversationIsUndone(t *testing.T) {
+	t.Parallel()
+	inEach(t, []setUp{releases[1], withoutMod[0]}, func(t *testing.T, world *story.World) {
+		window, live := safetyStart(world)
+		other := world.Open()
+		other.WaitPrompt()
+		second := world.WaitSession(func(s story.Session) bool { return s.ID != live.ID && s.PID != 0 })
+		other.Submit("/resume " + live.ID)
+		world.WaitGone(second.PID)
+		other.See("Take over")
+		window.Ask("still mine")
+		identityOnly(world, live.ID, "idle")
+	})
 }

@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"strings"
 	"syscall"
 	"testing"
 
@@ -79,5 +80,47 @@ func TestAFirstPromptOutlivesTheProcessThatItWasTypedIn(t *testing.T) {
 		window = world.Open("wake", world.WaitState("interrupted").ID)
 		window.See("❯ not sent yet")
 		window.SeeNo("Waking")
+	}
+}
+
+func TestClosingAPaneDuringItsParkWaitsForThePark(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := stallPark(t, world)
+	window.Prefix("x")
+	window.See("Parking…")
+	signalClaude(t, live, syscall.SIGCONT)
+	if status := window.WaitExit(); status != 0 || world.ReadFile(safetyFile(live.ID, "draft")) != "early" {
+		t.Errorf("status %d", status)
+	}
+	window.See("stays parked")
+	identityOnly(world, live.ID, "parked")
+}
+
+func TestAWakeDuringAParkWaitsForThePark(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	_, live := stallPark(t, world)
+	other := world.Open("wake", live.ID)
+	other.See("Waking")
+	signalClaude(t, live, syscall.SIGCONT)
+	world.WaitGone(live.PID)
+	safetyAwake(world, other)
+	other.See("You said: hello", "❯ early")
+	world.WaitProcesses("claude", 1)
+}
+
+func TestAParkThatASuspendedWindowNeverHeardHasNoLaterEffect(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	wakingMust(t, window.Terminal.Signal(syscall.SIGSTOP))
+	if result := world.Run("park", live.ID); result.Status != 1 || !strings.Contains(result.Stderr, "does not answer") {
+		t.Errorf("park gave %+v", result)
+	}
+	wakingMust(t, window.Terminal.Signal(syscall.SIGCONT))
+	window.Ask("still here")
+	if now := safetyWaitBlockers(world); now.PID != live.PID {
+		t.Errorf("it was parked after all:\n%s", world.MustRun("why", live.ID, "--trace"))
 	}
 }

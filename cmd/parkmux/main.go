@@ -3,17 +3,20 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
-	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/session"
@@ -44,13 +47,9 @@ func main() {
 	if len(args) > 0 {
 		first = args[0]
 	}
-	// Claude Code waits for these two, so they read no config and open no store.
-	switch first {
-	case hooks.HookArgument:
-		reportHook()
+	if first == plugin.HookArgument { // Claude Code waits for it, so it reads no config and opens no store
+		plugin.RelayHook(os.Stdin, os.Stdout, control.Call)
 		return
-	case hooks.EditorArgument:
-		os.Exit(offerDraft(args[1:]))
 	}
 
 	var env environment
@@ -62,6 +61,8 @@ func main() {
 		err = env.host()
 	case isCommand(first):
 		err = env.runCommand(args)
+	case strings.HasPrefix(first, "__"): // another version's call to itself, which must never become a prompt
+		err = text.InternalWord.Err(first)
 	case len(args) == 1 && (first == "--help" || first == "-h"):
 		env.printHelp(env.commands())
 		fmt.Println()
@@ -82,7 +83,7 @@ func conclude(err error) int {
 	}
 	fmt.Fprintln(os.Stderr, "parkmux:", text.Describe(err))
 	_, live := errors.AsType[*session.LiveElsewhere](err)
-	if session.Forcible(err) || live || errors.Is(err, store.ErrHeld) {
+	if client.Forcible(err) || live || errors.Is(err, store.ErrHeld) {
 		return statusRefused
 	}
 	return statusFailed
@@ -123,7 +124,7 @@ func hasTerminal() bool { return term.IsTerminal(syscall.Stdin) && term.IsTermin
 // runClaude hosts Claude Code, or becomes it where there is nothing to host.
 func (env environment) runClaude(args []string) error {
 	if !hasTerminal() {
-		return env.execClaude(args)
+		return env.runDirect(args, launch.Parse(args, launch.Program{}))
 	}
 	path, err := launch.Find(env.config.Claude)
 	if err = errors.Join(env.configErr, err); err != nil {
@@ -137,14 +138,26 @@ func (env environment) runClaude(args []string) error {
 	command := launch.Parse(args, program)
 	switch {
 	case command.Direct:
-		return env.execClaude(args)
+		return env.runDirect(args, command)
 	case storeErr != nil:
 		return storeErr
 	}
 	if row := liveRowOf(st, command); row != nil {
 		return env.resumeLive(st, row, command)
 	}
-	return env.window(st, control.Open{Args: args, Env: os.Environ()}, mux.NewSession(args, command))
+	return env.window(st, control.Open{Args: args, Env: os.Environ()}, mux.NewSession(args))
+}
+
+// runDirect becomes Claude Code, unless that would give a conversation a second process.
+func (env environment) runDirect(args []string, command launch.Command) error {
+	if command.Resumes {
+		if st, err := openStore(); err == nil { // with no store, parkmux runs nothing that it could clash with
+			if row := liveRowOf(st, command); row != nil {
+				return refuse(text.LiveUseFork.With((&session.LiveElsewhere{Row: *row}).Error()))
+			}
+		}
+	}
+	return env.execClaude(args)
 }
 
 // execClaude returns only if it fails.
@@ -162,9 +175,9 @@ func (env environment) window(st *store.Store, request control.Open, open mux.Op
 	if !hasTerminal() {
 		return text.NeedsTerminal.Err()
 	}
-	if socket := os.Getenv(session.ShellVariable); socket != "" && session.Answers(socket) {
+	if socket := os.Getenv(launch.PaneVariable); socket != "" && control.Answers(socket) {
 		request.Dir, _ = os.Getwd() // the window reports a folder that is gone
-		_, err := session.Ask(socket, control.Request{Open: &request})
+		_, err := control.Ask(context.Background(), socket, control.Request{Open: &request})
 		if err == nil {
 			fmt.Println(text.OpenedInPane.String())
 		}

@@ -22,8 +22,6 @@ func TestComingFromCcModPark(t *testing.T) {
 	}
 	parked := "[" + entry(old.ID, "Old work") + "," + entry(gone, "Stale work") + "]"
 	world.WriteFile(list, parked)
-	// Its own /park is still installed.
-	world.WriteFile(".claude/skills/park/SKILL.md", "---\nname: park\ndescription: Park it\n---\nPark this session.\n")
 
 	window := world.Open()
 	window.See("Welcome back", "2 parked sessions", "○ Old work", "○ Stale work")

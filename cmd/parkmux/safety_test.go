@@ -2,11 +2,14 @@ package main_test
 
 import (
 	"encoding/json"
+	"flag"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/parkmux/parkmux/cmd/rig/api"
 	"github.com/parkmux/parkmux/cmd/rig/pinned"
 	"github.com/parkmux/parkmux/cmd/rig/story"
 	"github.com/parkmux/parkmux/store"
@@ -16,12 +19,31 @@ import (
 
 const safetyStore = ".local/state/parkmux"
 
-// safetyInEachRelease also tells a story on the release that has no in-band status.
-func safetyInEachRelease(t *testing.T, tell func(*testing.T, *story.World), options ...story.Option) {
-	for _, version := range []pinned.Version{pinned.Current, pinned.Older} {
-		t.Run(string(version), func(t *testing.T) {
+// setUp is an installation of Claude Code that tells parkmux more or less.
+type setUp struct {
+	name   string
+	option story.Option
+}
+
+var (
+	releases = []setUp{{string(pinned.Current), story.Claude(pinned.Current)}, {string(pinned.Older), story.Claude(pinned.Older)}}
+	// Under the last two, a mod gets fewer events.
+	withMod    = append(slices.Clip(releases), setUp{"team login", story.TeamLogin()}, setUp{"managed", story.Managed(`{"cleanupPeriodDays":20}`)})
+	withoutMod = []setUp{{"mods switched off", story.ModsSwitchedOff()}, {"no plugin", story.Managed(`{"disableSideloadFlags":true}`)}}
+	everySetUp = slices.Concat(withMod, withoutMod)
+)
+
+var otherSetUps = flag.Bool("other-set-ups", false, "tell the stories that name set-ups in all but the usual one")
+
+func inEach(t *testing.T, setUps []setUp, tell func(*testing.T, *story.World), options ...story.Option) {
+	setUps = slices.DeleteFunc(slices.Clone(setUps), func(s setUp) bool { return (s.name != string(pinned.Current)) != *otherSetUps })
+	if len(setUps) == 0 {
+		t.Skip("make test-set-ups tells this one")
+	}
+	for _, s := range setUps {
+		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			tell(t, story.New(t, append([]story.Option{story.Claude(version)}, options...)...))
+			tell(t, story.New(t, append([]story.Option{s.option}, options...)...))
 		})
 	}
 }
@@ -85,4 +107,25 @@ func safetyScript(t *testing.T, world *story.World, path, body string) string {
 		t.Fatal(result.Stderr)
 	}
 	return path
+}
+
+// lastTurn waits until the API has seen n turns, and checks that it has seen no more.
+func lastTurn(t *testing.T, world *story.World, n int) api.Request {
+	t.Helper()
+	turns := world.WaitTurns(n)
+	if len(turns) != n {
+		t.Fatalf("the model has had %d turns, not %d, the last being %q", len(turns), n, turns[len(turns)-1].Prompt)
+	}
+	return turns[n-1]
+}
+
+// crash kills Claude Code, and wakes its session in a new window.
+func crash(t *testing.T, world *story.World, window *story.Window, live story.Session) *story.Window {
+	t.Helper()
+	signalClaude(t, live, syscall.SIGKILL)
+	window.WaitExit()
+	sigkillUnlock(world)
+	window = world.Open("wake", live.ID)
+	safetyAwake(world, window)
+	return window
 }

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
+	"github.com/parkmux/parkmux/hooks/claude"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/control"
-	"github.com/parkmux/parkmux/mux/policy"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -49,42 +53,42 @@ func each(rows []*roster.Row, act func(*roster.Row) error) error {
 	return exitStatus(status)
 }
 
-func parkRow(st *store.Store, row *roster.Row, request control.Park) error {
-	if row.State.Stopped() {
-		entry, err := st.Get(row.Record.ID)
-		if err != nil || !entry.Held {
-			return noteParked(st, row, request.Note)
-		}
-		row.State, row.Socket = policy.Unknown, entry.Socket // another park is under way, and may yet fail
-	}
-	row.Complete()
-	freed, err := session.ParkRow(st, *row, request)
-	if err == nil {
+func (env environment) park(st *store.Store, row *roster.Row, request life.Park) error {
+	var freed uint64
+	err := mux.Act(env.options(st), func(c *client.Client, done func(error)) {
+		c.Park(context.Background(), row, request, func(bytes uint64, err error) {
+			freed = bytes
+			done(err)
+		})
+	})
+	advice := ""
+	switch {
+	case err == nil:
 		fmt.Println(text.ParkedOther.With(row.Title, text.Size(freed)))
 		return nil
-	}
-	if entry, missing := st.Get(row.Record.ID); missing == nil && !entry.Live && !entry.Held && !row.Outside {
-		row.State = policy.Parked // someone else was quicker
-		return noteParked(st, row, request.Note)
-	}
-	advice := ""
-	if session.Forcible(err) && !request.Force && request.Reason == store.ByHand {
+	case errors.Is(err, life.ErrNotRunning):
+		return env.noteParked(st, row, request.Note)
+	case client.Forcible(err) && !request.Force && request.Reason == store.ByHand:
 		advice = text.UseForce.String()
 	}
 	return text.AboutSession.Wrap(err, row.Title, advice)
 }
 
 // noteParked is a park of a session that has stopped already.
-func noteParked(st *store.Store, row *roster.Row, note string) error {
+func (env environment) noteParked(st *store.Store, row *roster.Row, note string) error {
 	if note == "" {
 		fmt.Println(text.AlreadyParked.With(row.Title))
 		return nil
 	}
-	if err := session.EditRow(st, *row, control.Edit{Note: &note}); err != nil {
-		return err
+	return env.edit(st, row, life.Edit{Note: &note}, text.NoteUpdated)
+}
+
+func (env environment) edit(st *store.Store, row *roster.Row, edit life.Edit, news text.Message) error {
+	err := mux.Act(env.options(st), func(c *client.Client, done func(error)) { c.Edit(context.Background(), row, edit, done) })
+	if err == nil {
+		fmt.Println(news.With(row.Title))
 	}
-	fmt.Println(text.NoteUpdated.With(row.Title))
-	return nil
+	return err
 }
 
 func (env environment) parkSuggested(st *store.Store, note string) error {
@@ -101,7 +105,7 @@ func (env environment) parkSuggested(st *store.Store, note string) error {
 		ids = append(ids, facts.ID)
 	}
 	return eachOf(rows, ids, func(row *roster.Row) error {
-		return parkRow(st, row, control.Park{Note: note, Reason: store.Auto, IdleSince: row.LastUsed})
+		return env.park(st, row, life.Park{Note: note, Reason: store.Auto, IdleSince: row.LastUsed})
 	})
 }
 
@@ -114,12 +118,14 @@ func (env environment) wake(st *store.Store, row *roster.Row, force bool) error 
 
 // liveRowOf returns the running session that a command line would open a second time, if any.
 func liveRowOf(st *store.Store, command launch.Command) *roster.Row {
-	if command.ResumeID == "" || command.Fork {
+	dir, _ := os.Getwd() // without it, only an id can be checked
+	id, resumes := claude.Resumes(command, os.Environ(), dir)
+	if !resumes {
 		return nil
 	}
 	snapshot, _ := roster.Read(st) // the session itself reports a store that cannot be used
 	for _, row := range snapshot.Live {
-		if row.ID == command.ResumeID {
+		if row.Record.ID == id {
 			return row
 		}
 	}
@@ -169,14 +175,8 @@ func forget(st *store.Store, words []string) error {
 	})
 }
 
-func setPinned(pinned bool, done text.Message) action {
+func (env environment) setPinned(pinned bool, news text.Message) action {
 	return func(st *store.Store, words []string) error {
-		return eachSession(st, words, func(row *roster.Row) error {
-			err := session.EditRow(st, *row, control.Edit{Pinned: &pinned})
-			if err == nil {
-				fmt.Println(done.With(row.Title))
-			}
-			return err
-		})
+		return eachSession(st, words, func(row *roster.Row) error { return env.edit(st, row, life.Edit{Pinned: &pinned}, news) })
 	}
 }

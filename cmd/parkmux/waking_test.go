@@ -26,7 +26,7 @@ func wakingMust(t *testing.T, err error) {
 
 func TestASessionWakesAsItWasParked(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		extra := world.Repo("extra")
 		window := world.Open("--model", "sonnet", "--effort", "low", "--append-system-prompt", "Be brief.",
 			"--permission-mode", "acceptEdits", "-n", "retry", "--", "only once")
@@ -69,7 +69,7 @@ func TestASessionWakesAsItWasParked(t *testing.T) {
 
 func TestPermissionsNeverComeBackLooser(t *testing.T) {
 	t.Parallel()
-	safetyInEachRelease(t, func(t *testing.T, world *story.World) {
+	inEach(t, releases, func(t *testing.T, world *story.World) {
 		window, live := safetyStart(world, "--dangerously-skip-permissions")
 		for _, mode := range []string{"bypass permissions on", "auto mode on"} {
 			if window.Screen().Shows(mode) {
@@ -218,6 +218,7 @@ func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
 		t.Errorf("the conversation is lost:\n%s", turn.Text)
 	}
 
+	window.See("You said: one two")
 	safetyWaitBlockers(world)
 	safetyPark(world, window, live.ID)
 	world.MustRun("forget", live.ID)

@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/mux"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/text"
@@ -71,7 +74,7 @@ func (env environment) why(st *store.Store, words []string) error {
 	say(whyState, text.Parts(text.State(row.State), idle, row.Asking))
 	say(whyRuns, place)
 	evidence := row.Evidence
-	say(whyEvidence, text.WhyEvidence.With(cmp.Or(evidence.Output, nothing), cmp.Or(evidence.Registry, nothing), cmp.Or(evidence.Hook, nothing)))
+	say(whyEvidence, text.WhyEvidence.With(cmp.Or(evidence.Mod, nothing), cmp.Or(evidence.Output, nothing), cmp.Or(evidence.Registry, nothing), cmp.Or(evidence.Hook, nothing)))
 	say(whyMemory, memoryByProcess(measured[slices.IndexFunc(measured, func(m roster.Measured) bool { return m.Row == row })])...)
 
 	blockers := policy.Blockers(row.Facts)
@@ -86,6 +89,17 @@ func (env environment) why(st *store.Store, words []string) error {
 	}
 	printTable(table)
 	return nil
+}
+
+func (env environment) trace(st *store.Store, row *roster.Row) error {
+	return mux.Act(env.options(st), func(c *client.Client, done func(error)) {
+		c.Trace(context.Background(), row, func(trace string, err error) {
+			if err == nil {
+				fmt.Print(cmp.Or(trace, text.NoTrace.String()+"\n"))
+			}
+			done(err)
+		})
+	})
 }
 
 func describeSettings(r store.Record) string {

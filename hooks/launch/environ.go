@@ -13,6 +13,9 @@ import (
 
 const configDirVariable = "CLAUDE_CONFIG_DIR"
 
+// PaneVariable holds the socket of a shell pane, through which parkmux typed there opens a tab.
+const PaneVariable = "PARKMUX_PANE"
+
 // Environ returns the environment for a pane: outer without what identifies
 // the outer terminal's window, an outer multiplexer or an outer Claude Code.
 //

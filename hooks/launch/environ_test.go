@@ -96,18 +96,18 @@ func TestSettings(t *testing.T) {
 	home, dir := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv(configDirVariable, "")
-	write(t, home+"/.claude/settings.json", "\ufeff{\r\n\"language\":\"繁體中文\",\"model\":7,\"env\":{\"VISUAL\":\"a\",\"EDITOR\":\"b\"}}")
-	write(t, dir+"/.claude/settings.json", `{"disableAllHooks":true,"env":{"VISUAL":"c","editor":"x"}}`)
+	write(t, home+"/.claude/settings.json", "\ufeff{\r\n\"language\":\"繁體中文\",\"model\":7,\"fastMode\":true}")
+	write(t, dir+"/.claude/settings.json", `{"disableAllHooks":true,"fastMode":false,"Language":"x"}`)
 	write(t, dir+"/.claude/settings.local.json", `{"broken"`)
 	read := func(args ...string) Config { return Settings(home+"/.claude", dir, Parse(args, Program{})) }
 
-	if got, want := read(), (Config{Language: "繁體中文", Visual: "c", Editor: "b", DisableAllHooks: true}); got != want {
+	if got, want := read(), (Config{Language: "繁體中文", DisableAllHooks: true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := read("--settings", `{"disableAllHooks":false}`); got.DisableAllHooks {
 		t.Error("--settings did not override the project")
 	}
-	if got := read("--setting-sources", "user"); got.Visual != "a" {
+	if got := read("--setting-sources", "user"); !got.FastMode {
 		t.Errorf("the project's settings were read: %+v", got)
 	}
 }

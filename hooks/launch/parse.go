@@ -17,7 +17,7 @@ const (
 // Command is what a command line asks of Claude Code.
 type Command struct {
 	// Direct means that it hosts no interactive local session, so it is to be
-	// exec'd as it is. The other fields are then empty.
+	// exec'd as it is. Of the other fields, only those about resuming are then set.
 	Direct bool
 	// Prompt is set if a first prompt is given.
 	Prompt bool
@@ -26,6 +26,8 @@ type Command struct {
 	Resumes bool
 	// ResumeID is that conversation's id in lower case, if it is spelled out.
 	ResumeID string
+	// Continues means that it is the folder's newest conversation.
+	Continues bool
 	// Fork means that the resumed conversation goes on under a new id.
 	Fork bool
 
@@ -77,6 +79,9 @@ func Parse(args []string, program Program) Command {
 			c.Lasting = append(c.Lasting, o.String())
 		}
 	}
+	if p.direct {
+		return Command{Direct: true, Resumes: c.Resumes, ResumeID: c.ResumeID, Continues: c.Continues, Fork: c.Fork}
+	}
 	if p.has("--dangerously-skip-permissions") {
 		c.PermissionMode = bypassMode // It overrides --permission-mode, in any order.
 	}
@@ -93,7 +98,9 @@ func (c *Command) note(o option) {
 		if isUUID(o.value) {
 			c.ResumeID = strings.ToLower(o.value)
 		}
-	case "--continue", "--from-pr", "--teleport":
+	case "--continue":
+		c.Resumes, c.Continues = true, true
+	case "--from-pr", "--teleport":
 		c.Resumes = true
 	case "--fork-session":
 		c.Fork = true
@@ -125,6 +132,8 @@ type parser struct {
 	help     help
 	options  []option
 	operands []string
+	// direct is set by a flag that runs a conversation, but not in a pane.
+	direct bool
 }
 
 // run consumes the arguments, and reports whether they start a session to host.
@@ -142,7 +151,7 @@ func (p *parser) run() bool {
 			return false
 		}
 	}
-	return len(p.operands) == 0 || !isWord(p.operands[0]) || !p.help.hasSubcommand(p.operands[0])
+	return p.direct || len(p.operands) == 0 || !isWord(p.operands[0]) || !p.help.hasSubcommand(p.operands[0])
 }
 
 func (p *parser) takeFlag(arg string) (hosted bool) {
@@ -158,6 +167,10 @@ func (p *parser) takeFlag(arg string) (hosted bool) {
 		} else {
 			o.value, o.hasValue = tail, tail != ""
 		}
+	}
+	if o.name == "--print" || o.name == "--bg" {
+		p.direct = true
+		return true
 	}
 	if o.role == direct {
 		return false
@@ -190,7 +203,7 @@ func (p *parser) takeFlag(arg string) (hosted bool) {
 }
 
 func (p *parser) describe(name string) flag {
-	if f := knownFlag(name); f.arity != unknown {
+	if f := knownFlag(name); f.arity != unknown || p.direct {
 		return f
 	}
 	return p.help.describe(name)

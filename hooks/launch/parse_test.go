@@ -36,7 +36,7 @@ func TestParse(t *testing.T) {
 		args []string
 		want Command
 	}{
-		{[]string{"-cnmine", "fix it"}, Command{Prompt: true, Resumes: true, Name: "mine"}},
+		{[]string{"-cnmine", "fix it"}, Command{Prompt: true, Resumes: true, Continues: true, Name: "mine"}},
 		{[]string{"-r", strings.ToUpper(sessionID), "--fork-session"}, Command{Resumes: true, ResumeID: sessionID, Fork: true}},
 		{[]string{"--resume", "a title", "-w", "--session-id", sessionID}, Command{Resumes: true, Worktree: true}},
 		{[]string{"--add-dir", "a", "/b", "--add-dir=~/c", "go"}, Command{
@@ -112,7 +112,7 @@ func TestResume(t *testing.T) {
 		},
 		"the first stand in":      {Wake{Flags: []string{"--model=opus", "--effort=max", "--permission-mode=plan"}}, "--model=opus --effort=max --permission-mode=plan"},
 		"opusplan stays":          {Wake{Flags: []string{"--model=opusplan"}, Model: "claude-sonnet-5-6"}, "--model=opusplan " + manual},
-		"opusplan from settings":  {Wake{DefaultModel: "opusplan", Model: "claude-opus-5-6"}, "--model=opusplan " + manual},
+		"opusplan from settings":  {Wake{Config: Config{Model: "opusplan"}, Model: "claude-opus-5-6"}, "--model=opusplan " + manual},
 		"opusplan was left":       {Wake{Flags: []string{"--model=opusplan"}, Model: "claude-haiku-5-5"}, "--model=claude-haiku-5-5 " + manual},
 		"bypass stays":            {Wake{PermissionMode: bypassMode}, "--permission-mode=bypassPermissions " + allowBypass},
 		"bypass was left":         {Wake{Flags: []string{"--dangerously-skip-permissions"}, PermissionMode: "plan"}, "--permission-mode=plan " + allowBypass},

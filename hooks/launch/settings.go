@@ -14,10 +14,9 @@ const maxSettingsSize = 64 << 20
 
 // Config is the little of Claude Code's settings that matters to parkmux.
 type Config struct {
-	Language string
-	Model    string
-	// Visual and Editor are from the settings' env, which overrides the environment.
-	Visual, Editor  string
+	Language        string
+	Model           string
+	FastMode        bool
 	DisableAllHooks bool
 }
 
@@ -61,7 +60,7 @@ func Settings(configDir, dir string, c Command) Config {
 // merge overwrites the fields that data sets. Keys match exactly, as they do
 // in Claude Code, which rules out decoding into a struct.
 func (c *Config) merge(data []byte) {
-	var settings, env map[string]json.RawMessage
+	var settings map[string]json.RawMessage
 	if json.Unmarshal(data, &settings) != nil {
 		return
 	}
@@ -69,9 +68,7 @@ func (c *Config) merge(data []byte) {
 	_ = json.Unmarshal(settings["language"], &c.Language)
 	_ = json.Unmarshal(settings["model"], &c.Model)
 	_ = json.Unmarshal(settings["disableAllHooks"], &c.DisableAllHooks)
-	_ = json.Unmarshal(settings["env"], &env)
-	_ = json.Unmarshal(env["VISUAL"], &c.Visual)
-	_ = json.Unmarshal(env["EDITOR"], &c.Editor)
+	_ = json.Unmarshal(settings["fastMode"], &c.FastMode)
 }
 
 // readSettings reads only regular files: a pipe's content belongs to Claude Code.

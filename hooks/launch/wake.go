@@ -2,10 +2,14 @@ package launch
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/parkmux/parkmux/store"
 )
 
 // Start returns the user's arguments with parkmux's plugin added. The plugin
@@ -26,9 +30,13 @@ type Wake struct {
 	Effort         string
 	PermissionMode string
 	// AddDirs come on top of those in Flags.
-	AddDirs []string
-	// DefaultModel is Config.Model. It matters only if it is "opusplan".
-	DefaultModel string
+	AddDirs   []string
+	Fast      store.Switch
+	Ultracode bool
+	// Config is what it would get from its settings.
+	Config Config
+	// NoFastFlag is set for a release that does not know --fast-mode.
+	NoFastFlag bool
 }
 
 // Resume returns the arguments that bring a session back as it was.
@@ -50,7 +58,7 @@ func Resume(w Wake, pluginDir string) []string {
 	for _, o := range storedOptions(w.Flags) {
 		first.note(o)
 		switch o.name {
-		case "--model", "--effort", "--permission-mode", "--add-dir":
+		case "--model", "--effort", "--permission-mode", "--add-dir", "--fast-mode":
 		case "--dangerously-skip-permissions":
 			others = append(others, allowBypass)
 		default:
@@ -58,7 +66,7 @@ func Resume(w Wake, pluginDir string) []string {
 		}
 	}
 
-	if model := wakeModel(w.Model, first.Model, w.DefaultModel); model != "" {
+	if model := wakeModel(w.Model, first.Model, w.Config.Model); model != "" {
 		args = append(args, "--model="+model)
 	}
 	if effort := cmp.Or(w.Effort, first.Effort); isWord(effort) {
@@ -76,7 +84,51 @@ func Resume(w Wake, pluginDir string) []string {
 		}
 	}
 	// These go last, so that an unknown flag can swallow none of the above.
-	return append(args, others...)
+	return append(args, w.withSwitches(others, first.Settings)...)
+}
+
+// withSwitches adds fast mode and ultracode to flags. Claude Code reads only the
+// last --settings, so they are merged into that, which is not possible for a file.
+func (w Wake) withSwitches(flags, settings []string) []string {
+	switches := map[string]json.RawMessage{}
+	if w.Ultracode {
+		switches["ultracode"] = []byte("true")
+	}
+	// Even where the settings say fastMode, fastModePerSessionOptIn starts a process without it.
+	namesFast := w.Fast == store.On || w.Fast == store.Off && w.Config.FastMode
+	if namesFast {
+		switches["fastMode"], _ = json.Marshal(w.Fast == store.On)
+	}
+	merged, inline := inlineSettings(settings)
+	switch {
+	case inline && len(switches) > 0:
+		maps.Copy(merged, switches)
+		text, _ := json.Marshal(merged)
+		flags = slices.DeleteFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--settings=") })
+		return slices.Insert(flags, 0, "--settings="+string(text))
+	case namesFast && !w.NoFastFlag:
+		return slices.Insert(flags, 0, "--fast-mode="+string(w.Fast))
+	}
+	return flags
+}
+
+func inlineSettings(settings []string) (fields map[string]json.RawMessage, ok bool) {
+	if len(settings) == 0 {
+		return map[string]json.RawMessage{}, true
+	}
+	last := settings[len(settings)-1]
+	ok = isJSON(last) && json.Unmarshal([]byte(last), &fields) == nil
+	return fields, ok
+}
+
+// TakesSwitches reports whether Resume can restore ultracode beside these flags.
+func TakesSwitches(flags []string) bool {
+	var first Command
+	for _, o := range storedOptions(flags) {
+		first.note(o)
+	}
+	_, inline := inlineSettings(first.Settings)
+	return inline
 }
 
 // ResumeLine returns the command that resumes a session without parkmux.
@@ -151,3 +203,6 @@ func pluginFlag(dir string) []string {
 	}
 	return []string{"--plugin-dir=" + dir}
 }
+
+// InWorktree returns the argument that starts a session in a new git worktree, which Claude Code names if name is empty.
+func InWorktree(name string) string { return strings.TrimSuffix("--worktree="+name, "=") }

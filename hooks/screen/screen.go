@@ -1,6 +1,5 @@
-// Package screen reads Claude Code's prompt box off a pane, for the few things
-// that no hook or file tells: whether there is a draft, a stash or a queue, and
-// a permission mode or effort that a key has changed.
+// Package screen reads Claude Code's prompt box off a pane, for what the mod does
+// not tell or where it cannot load, and draws into the box of a last screen.
 package screen
 
 import (
@@ -10,24 +9,14 @@ import (
 )
 
 const (
-	rule        = "───"
-	promptMark  = "❯\u00a0"
-	shellMark   = "!\u00a0"
-	scrolledUp  = rule + " ↑" // the top rule of a draft too long for its box
-	textColumn  = 2
-	effortLabel = " · /effort"
-	footerRows  = 8
+	rule       = "───"
+	promptMark = "❯\u00a0"
+	shellMark  = "!\u00a0"
+	scrolledUp = rule + " ↑" // the top rule of a draft too long for its box
+	textColumn = 2
+	// wrapMargin is more than Claude Code leaves free at the end of a row.
+	wrapMargin = 4
 )
-
-// The footer's name for each permission mode, and the hooks'.
-var modes = [...]struct{ label, mode string }{
-	{"manual mode on", "default"},
-	{"plan mode on", "plan"},
-	{"accept edits on", "acceptEdits"},
-	{"auto mode on", "auto"},
-	{"don't ask on", "dontAsk"},
-	{"bypass permissions on", "bypassPermissions"},
-}
 
 // Prompt is the state of the prompt box.
 type Prompt struct {
@@ -38,40 +27,57 @@ type Prompt struct {
 	Top, Bottom int
 	// Focused means that keys go to the box.
 	Focused bool
-	// Text is what the box shows of a draft. HasDraft also covers one of spaces.
-	Text     string
-	HasDraft bool
-	// Partial means that the draft is too long for all of it to show.
-	Partial bool
-	// Hinted means that the box shows dim text, which should be a placeholder.
-	Hinted bool
+	// Text is what the box shows of a draft, and Cursor an offset in it.
+	Text   string
+	Cursor int
+	// Partial means that some of the draft is out of view, and Wrapped that a row may have been broken to fit.
+	Partial, Wrapped bool
 
-	ShellMode, Stashed, Queued bool
-	// PermissionMode and Effort are empty when they are not on the screen.
-	PermissionMode, Effort string
+	ShellMode, Queued bool
+	Footer
 }
 
 // Read finds the prompt box.
 func Read(t *vt.Terminal) Prompt {
-	_, rows := t.Size()
 	if !t.Modes().BracketedPaste { // off while Claude Code starts, is suspended or runs an editor
 		return Prompt{}
 	}
-	bottom := -1
+	top, bottom, found := findBox(t)
+	if !found {
+		return Prompt{}
+	}
+	cursor := t.Cursor()
+	p := Prompt{Shown: true, Top: top, Bottom: bottom, Focused: cursor.Y > top && cursor.Y < bottom, Footer: readFooter(t, top, bottom)}
+	p.ShellMode = strings.HasPrefix(t.Text(top+1), "!") || p.shellHint
+	p.Partial = top < 0 || strings.HasPrefix(t.Text(top), scrolledUp) || strings.HasPrefix(t.Text(bottom), rule+" ↓")
+	p.readText(t)
+	return p
+}
+
+// Shows reports whether the box has that text, as far as its white space and its size allow to tell.
+func (p Prompt) Shows(text string, cursor int) bool {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	if p.Partial {
+		return strings.Contains(squeeze(text), squeeze(p.Text)) && strings.HasSuffix(squeeze(text[:cursor]), squeeze(p.Text[:p.Cursor]))
+	}
+	return squeeze(p.Text) == squeeze(text)
+}
+
+// findBox returns the rows of the rules. The classic renderer lets a long draft
+// push the top one off the screen, which is then -1.
+func findBox(t *vt.Terminal) (top, bottom int, found bool) {
+	_, rows := t.Size()
+	bottom = -1
 	for y := rows - 1; y >= 0; y-- {
 		if t.CellAt(0, y).Text != "─" {
 			continue
 		}
 		if bottom > y+1 && opensBox(t.Text(y), t.Text(y+1)) {
-			return readBox(t, y, bottom)
+			return y, bottom, true
 		}
 		bottom = y
 	}
-	// The classic renderer lets a long draft push the top of its box off the screen.
-	if cursor := t.Cursor(); bottom > cursor.Y && indented(t, bottom) {
-		return readBox(t, -1, bottom)
-	}
-	return Prompt{}
+	return -1, bottom, bottom > t.Cursor().Y && indented(t, bottom)
 }
 
 func opensBox(top, first string) bool {
@@ -88,49 +94,72 @@ func indented(t *vt.Terminal, rows int) bool {
 	return !t.Modes().AltScreen && t.History() > 0
 }
 
-func readBox(t *vt.Terminal, top, bottom int) Prompt {
-	_, rows := t.Size()
+func (p *Prompt) readText(t *vt.Terminal) {
+	cols, _ := t.Size()
 	cursor := t.Cursor()
-	p := Prompt{Shown: true, Top: top, Bottom: bottom, Focused: cursor.Y > top && cursor.Y < bottom}
-	first := t.Text(top + 1)
-	p.ShellMode = strings.HasPrefix(first, "!")
-	var lines []string
-	for y := top + 1; y < bottom; y++ {
-		lines = append(lines, strings.TrimSpace(strings.TrimLeft(t.Text(y), "❯!")))
-	}
-	p.Text = strings.Join(lines, "\n")
-	p.Partial = top < 0 || strings.HasPrefix(t.Text(top), scrolledUp) || strings.Contains(p.Text, "[...Truncated")
-	atStart := !p.Focused || (cursor.X <= textColumn && cursor.Y == top+1)
-	// The first letter of a placeholder lies under the drawn cursor; the second tells.
-	second := textColumn + max(t.CellAt(textColumn, top+1).Width, 1)
-	if p.Hinted = atStart && p.Text != "" && t.CellAt(second, top+1).Style.Attrs&vt.Dim != 0; p.Hinted {
-		p.Queued = strings.Contains(p.Text, "queued message")
-		p.Text = ""
-	}
-	p.HasDraft = p.Text != "" || !atStart
-
-	var footer string
-	for y := bottom + 1; y < min(rows, bottom+1+footerRows); y++ {
-		footer += t.Text(y) + "\n"
-	}
-	for _, m := range modes {
-		if strings.Contains(footer, m.label) {
-			p.PermissionMode = m.mode
+	var text strings.Builder
+	previous := ""
+	for y := p.Top + 1; y < p.Bottom; y++ {
+		cursorX := -1
+		if y == cursor.Y {
+			cursorX = cursor.X
 		}
+		row, at, hint := readRow(t, y, cursorX)
+		p.Queued = p.Queued || strings.Contains(hint, "ueued message")
+		if y > p.Top+1 {
+			word, _, _ := strings.Cut(row, " ")
+			if textColumn+vt.Width(previous+" "+word)+wrapMargin > cols {
+				p.Wrapped = true
+				text.WriteByte(' ')
+			} else {
+				text.WriteByte('\n')
+			}
+		}
+		if y == cursor.Y {
+			p.Cursor = text.Len() + at
+		}
+		text.WriteString(row)
+		previous = row
 	}
-	p.ShellMode = p.ShellMode || strings.Contains(footer, "! for shell mode\n")
-	// Notices stand right-aligned above the box, or in the classic renderer's footer.
-	notices := footer
-	if above := t.Text(max(top-1, 0)); strings.HasPrefix(above, "    ") {
-		notices += above
+	if p.Text = text.String(); !p.Focused {
+		p.Cursor = len(p.Text)
 	}
-	p.Stashed = strings.Contains(notices, "draft stashed") || strings.Contains(notices, "› stashed")
-	if before, _, found := strings.Cut(notices, effortLabel); found {
-		p.Effort = before[strings.LastIndexByte(before, ' ')+1:]
-	}
-	return p
 }
 
-// Submits reports whether Enter would now send something other than /park.
-// The command's menu accepts it from its first letters on.
-func (p Prompt) Submits() bool { return p.HasDraft && !strings.HasPrefix(p.Text, "/pa") }
+// readRow returns a row's part of the draft, the cursor's offset in that, and the
+// dim hint after it. Spaces at the end count only as far as the cursor shows them.
+func readRow(t *vt.Terminal, y, cursorX int) (text string, at int, hint string) {
+	cols, _ := t.Size()
+	var row, dim strings.Builder
+	for x := textColumn; x < cols; {
+		cell := t.CellAt(x, y)
+		next := x + max(cell.Width, 1)
+		if x == cursorX {
+			at = row.Len()
+		}
+		// A hint's first letter lies under the drawn cursor, so the one after it tells.
+		underCursor := x == max(cursorX, textColumn) && x >= cursorX && next < cols && t.CellAt(next, y).Style.Attrs&vt.Dim != 0
+		switch {
+		case cell.Style.Attrs&vt.Dim != 0 || underCursor || dim.Len() > 0:
+			dim.WriteString(orSpace(cell.Text))
+		default:
+			row.WriteString(orSpace(cell.Text))
+		}
+		x = next
+	}
+	text = row.String()
+	return text[:max(len(strings.TrimRight(text, " ")), at)], at, dim.String()
+}
+
+func orSpace(text string) string {
+	if text == "" {
+		return " "
+	}
+	return text
+}
+
+// OffersRewind reports whether the screen shows the last question of /rewind.
+func OffersRewind(t *vt.Terminal) bool {
+	text := t.ScreenText()
+	return strings.Contains(text, "Restore conversation") && strings.Contains(text, "Never mind")
+}

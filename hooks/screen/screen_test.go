@@ -1,11 +1,14 @@
 package screen_test
 
 import (
+	"image"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/store"
 )
 
 // drawn returns a screen with a prompt box under the given rows, and the cursor after its text.
@@ -21,10 +24,10 @@ func TestReadTellsWhatIsInTheBox(t *testing.T) {
 		!p.Focused || p.PermissionMode != "plan" || p.Effort != "high" {
 		t.Errorf("a draft: %+v", p)
 	}
-	if p := screen.Read(drawn("", "❯\u00a0  ", "")); !p.HasDraft {
+	if p := screen.Read(drawn("", "❯\u00a0  ", "")); p.Text != "  " {
 		t.Errorf("spaces: %+v", p)
 	}
-	if p := screen.Read(drawn("", "❯\u00a0\x1b[2mPress up to edit queued messages\x1b[m\x1b[3G", "")); p.HasDraft || !p.Queued {
+	if p := screen.Read(drawn("", "❯\u00a0\x1b[2mPress up to edit queued messages\x1b[m\x1b[3G", "")); p.Text != "" || !p.Queued {
 		t.Errorf("a placeholder: %+v", p)
 	}
 	if p := screen.Read(drawn("", "Do you want to proceed?\n❯ 1. Yes", "")); p.Shown {
@@ -32,15 +35,11 @@ func TestReadTellsWhatIsInTheBox(t *testing.T) {
 	}
 }
 
-func TestAStillAtRestLosesOnlyTheSignsOfWork(t *testing.T) {
-	const said = "● Done…\n✻ Baked for 2s\n❯ /park"
-	want := drawn(said+"\n\n", "❯\u00a0", "  ⏸ manual mode on · ← for agents").ScreenText()
-	waiting := drawn(said+"\n✢ Booping… (running a hook)\n  ⎿  Tip: rest", "❯\u00a0", "  ⏸ manual mode on · esc to interrupt · ← for agents")
-	if got := screen.StillAtRest(waiting).ScreenText(); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-	resting := drawn("✻ Baked for 2s", "❯\u00a0/park", "")
-	if got := screen.StillAtRest(resting).ScreenText(); got != resting.ScreenText() {
-		t.Errorf("a screen with no spinner became\n%s", got)
+func TestADraftIsDrawnIntoTheBoxOfALastScreen(t *testing.T) {
+	last := drawn("\n● Done", "❯\u00a0old", "  ⏸ plan mode on")
+	typed := store.Draft{Text: "one \x1b[31m" + store.Slot + "\ntwo", Attachments: []store.Attachment{{Label: "[Image #1]"}}}
+	got := screen.WithDraft(last, image.Pt(60, 12), typed).ScreenText()
+	if !regexp.MustCompile(`● Done\n─+\n❯.one .*\[31m\[Image #1\]\n  two\n─+\n  ⏸ plan mode on`).MatchString(got) {
+		t.Errorf("got\n%s", got)
 	}
 }

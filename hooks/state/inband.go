@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/plugin"
 )
 
 const (
@@ -63,7 +63,7 @@ func (t *Tracker) Status(payload string) {
 	case r.Task != "":
 		t.Reports = slices.DeleteFunc(t.Reports, func(old Report) bool { return old.Task == r.Task })
 		if activity := r.activity(); activity == silent || activity == Idle {
-			t.Tasks = slices.DeleteFunc(t.Tasks, func(task hooks.Task) bool { return task.ID == r.Task })
+			t.Tasks = slices.DeleteFunc(t.Tasks, func(task plugin.Task) bool { return task.ID == r.Task })
 		} else if len(t.Reports) < maxTasks {
 			t.Reports = append(t.Reports, r)
 		}

@@ -1,5 +1,5 @@
-// Package state works out what a session is doing from three sources: the
-// reports in its output, Claude Code's registry, and hooks. Each misses
+// Package state works out what a session is doing from four sources: the mod, the
+// reports in its output, Claude Code's registry, and command hooks. Each misses
 // something, so where they disagree the busier one wins, and where none speaks
 // the state is unknown.
 //
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/plugin"
 )
 
 // Activity is what a session is doing. A greater one is busier.
@@ -26,8 +26,8 @@ const (
 	Blocked
 )
 
-// PromptGrace is how long a submitted prompt counts as work by itself. No hook
-// fires when a turn is interrupted, so after that the other sources decide.
+// PromptGrace is how long a submitted prompt counts as work by itself, which
+// covers the moment before any source knows of its turn.
 const PromptGrace = 2 * time.Second
 
 // Tracker holds the latest word of each source. It can be sent as JSON.
@@ -36,31 +36,27 @@ type Tracker struct {
 	Reports []Report `json:"reports,omitempty"` // of tasks that run
 
 	Registry Entry `json:"registry,omitzero"`
+	// Mod is in the registry's words, and empty if the mod has not said.
+	Mod string `json:"mod,omitzero"`
 
-	LastHook   hooks.Name    `json:"last_hook,omitzero"`
-	PromptedAt time.Time     `json:"prompted_at,omitzero"` // zero once that turn has ended
-	StoppedAt  time.Time     `json:"stopped_at,omitzero"`
-	Tasks      []hooks.Task  `json:"tasks,omitempty"` // as of StoppedAt
-	Timers     []hooks.Timer `json:"timers,omitempty"`
-	Tool       string        `json:"tool,omitzero"` // the last that asked for permission
+	LastHook   plugin.Name    `json:"last_hook,omitzero"`
+	PromptedAt time.Time      `json:"prompted_at,omitzero"` // zero once that turn has ended
+	StoppedAt  time.Time      `json:"stopped_at,omitzero"`
+	Tasks      []plugin.Task  `json:"tasks,omitempty"` // as of StoppedAt
+	Timers     []plugin.Timer `json:"timers,omitempty"`
+	Tool       string         `json:"tool,omitzero"` // the last that asked for permission
 }
 
 // Hook takes an event of the session's own process.
-func (t *Tracker) Hook(e hooks.Event, now time.Time) {
+func (t *Tracker) Hook(e plugin.Event, now time.Time) {
 	t.LastHook = e.Name
 	switch e.Name {
-	case hooks.PromptSubmit:
-		if command, _ := e.Command(); command == "" {
-			t.PromptedAt = now
-		}
-	case hooks.Stop:
+	case plugin.Stop:
 		t.PromptedAt, t.StoppedAt, t.Tool = time.Time{}, now, ""
 		t.Tasks, t.Timers = e.Tasks, e.Timers
-	case hooks.StopFailure:
-		t.PromptedAt = time.Time{}
-	case hooks.Permission:
+	case plugin.Permission:
 		t.Tool = e.Tool
-	case hooks.TimerSet:
+	case plugin.TimerSet:
 		t.ExpectTimer()
 	}
 }
@@ -68,15 +64,8 @@ func (t *Tracker) Hook(e hooks.Event, now time.Time) {
 // ExpectTimer notes a timer that no Stop has listed yet.
 func (t *Tracker) ExpectTimer() {
 	if len(t.Timers) == 0 {
-		t.Timers = []hooks.Timer{{}}
+		t.Timers = []plugin.Timer{{}}
 	}
-}
-
-// FromTimer reports whether a prompt is that of one of the session's timers,
-// which a hook cannot otherwise tell from one that was typed.
-func (t *Tracker) FromTimer(prompt string) bool {
-	start := func(text string) string { return text[:min(len(text), 500)] }
-	return slices.ContainsFunc(t.Timers, func(timer hooks.Timer) bool { return start(timer.Prompt) == start(prompt) })
 }
 
 // Verdict is the merged state of a session.
@@ -86,6 +75,9 @@ type Verdict struct {
 	Background bool
 	Scheduled  bool
 	Remote     bool
+	// TurnEnding means that a hook has told of the end of the turn. The other
+	// sources follow once all such hooks have run.
+	TurnEnding bool
 }
 
 // Verdict merges the sources.
@@ -95,7 +87,8 @@ func (t *Tracker) Verdict(now time.Time) Verdict {
 	if root == Working && registry == Idle && v.Background {
 		root = Idle // it stays "working" for as long as a shell runs
 	}
-	v.Activity = max(registry, root)
+	v.Activity = max(registry, root, Entry{Status: t.Mod}.activity())
+	v.TurnEnding = v.Activity == Working && t.LastHook == plugin.Stop
 	if t.prompted(now) {
 		v.Activity = max(v.Activity, Working)
 	}
@@ -113,27 +106,23 @@ func (t *Tracker) Verdict(now time.Time) Verdict {
 	return v
 }
 
-// DuringCommand is the Verdict while Claude Code waits for the hook of one of
-// parkmux's own commands. That wait looks like work, but is the only turn then.
-func (t *Tracker) DuringCommand(now time.Time) Verdict {
-	v := t.Verdict(now)
-	if v.Activity == Working && !t.prompted(now) {
-		v.Activity = Idle
+// Entered notes that an Enter, pressed at some earlier time, has emptied the prompt.
+func (t *Tracker) Entered(pressed, now time.Time) {
+	if t.StoppedAt.Before(pressed) && !t.Registry.Since().After(pressed) { // else its turn is known of already
+		t.PromptedAt = now
 	}
-	return v
-}
-
-// TurnEnding reports whether a hook has told of the end of the turn. The other
-// sources follow once all such hooks have run.
-func (t *Tracker) TurnEnding() bool {
-	return t.LastHook == hooks.Stop || t.LastHook == hooks.StopFailure
 }
 
 func (t *Tracker) prompted(now time.Time) bool {
-	if t.PromptedAt.IsZero() {
-		return false
+	return !t.PromptedAt.IsZero() && now.Sub(t.PromptedAt) < PromptGrace
+}
+
+// SetMod takes the state that the mod reports.
+func (t *Tracker) SetMod(status string) {
+	if status == "idle" && t.Mod != "idle" && t.Mod != "" {
+		t.PromptedAt = time.Time{}
 	}
-	return now.Sub(t.PromptedAt) < PromptGrace || max(t.Registry.activity(), t.Root.activity()) == silent
+	t.Mod = status
 }
 
 // SetRegistry takes the session's entry.
@@ -150,7 +139,7 @@ func (t *Tracker) SetRegistry(e Entry) {
 	// The user can end a task with no hook firing. The registry is "idle" only
 	// when no shell or subagent runs, but it does not cover the other kinds.
 	if e.Status == "idle" && e.Since().After(t.StoppedAt) {
-		t.Tasks = slices.DeleteFunc(t.Tasks, func(task hooks.Task) bool {
+		t.Tasks = slices.DeleteFunc(t.Tasks, func(task plugin.Task) bool {
 			return task.Type == "shell" || task.Type == "subagent"
 		})
 	}
@@ -161,7 +150,7 @@ func (t *Tracker) background() bool {
 }
 
 // isUserWork leaves out Claude Code's own housekeeping, whose end is never reported.
-func isUserWork(task hooks.Task) bool {
+func isUserWork(task plugin.Task) bool {
 	return task.Type != "dream" && task.Type != "auto-mode scan"
 }
 
@@ -170,9 +159,10 @@ type Evidence struct {
 	Output   string `json:"output,omitzero"`
 	Registry string `json:"registry,omitzero"`
 	Hook     string `json:"hook,omitzero"`
+	Mod      string `json:"mod,omitzero"`
 }
 
 // Evidence returns what the Verdict rests on.
 func (t *Tracker) Evidence() Evidence {
-	return Evidence{t.Root.State, t.Registry.Status, string(t.LastHook)}
+	return Evidence{t.Root.State, t.Registry.Status, string(t.LastHook), t.Mod}
 }

@@ -16,6 +16,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 const (
@@ -55,6 +59,32 @@ func Find(configDir, id string) (string, error) {
 		return "", notFound
 	}
 	return found, nil
+}
+
+// Newest returns the id of the conversation that --continue would open in a folder, or "".
+func Newest(configDir, dir string) string {
+	// A folder is named after its path in UTF-16, and a long name is cut and given a hash.
+	const longestName = 200
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if unit >= utf8.RuneSelf || !unicode.IsLetter(rune(unit)) && !unicode.IsDigit(rune(unit)) {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	if len(name) > longestName {
+		name = append(name[:longestName], '*')
+	}
+	projects := filepath.Join(configDir, "projects")
+	paths, _ := fs.Glob(os.DirFS(projects), string(name)+"/*.jsonl")
+	var id string
+	var newest time.Time
+	for _, path := range paths {
+		if info, err := os.Stat(filepath.Join(projects, path)); err == nil && info.ModTime().After(newest) {
+			id, newest = strings.TrimSuffix(filepath.Base(path), ".jsonl"), info.ModTime()
+		}
+	}
+	return id
 }
 
 // file is a transcript as long as it was when it was opened.

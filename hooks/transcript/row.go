@@ -97,6 +97,9 @@ type row struct {
 	}
 	RequestedModel string
 	Effort         string
+	// AttributionSkill names the command or skill that a reply belongs to, which may have chosen its model.
+	AttributionSkill string
+	Cwd              string
 
 	Content                string // of a system row
 	CompactMetadata        struct{ PostTokens int }

@@ -19,9 +19,13 @@ type Turn struct {
 // three megabytes do not tell is left zero.
 type Facts struct {
 	// Model is fit for --model. It and Effort follow a /model or /effort since
-	// the last reply, of which no hook tells.
+	// the last reply, and pass over the replies to a command or skill.
 	Model  string
 	Effort string
+	// Borrowed means that only such replies were found, so that Model is unknown.
+	Borrowed bool
+	// ShellDir is where the Bash tool stood at the last reply.
+	ShellDir string
 	// PermissionMode is as of the last prompt, or of a clean stop after it.
 	PermissionMode string
 	AddDirs        []string
@@ -120,7 +124,7 @@ func (s *scanner) wants(k kinds, line []byte) bool {
 	case k.has(kindLabel), s.wantsModelCommand:
 		return true
 	case k.has(kindAssistant):
-		return s.LastTurn.ID == "" || k.has(kindToolUse) && bytes.Contains(line, []byte(`CronDelete"`))
+		return s.servedModel == "" || k.has(kindToolUse) && bytes.Contains(line, []byte(`CronDelete"`))
 	case k.has(kindToolResult):
 		return len(line) < shortRow && bytes.Contains(line, []byte("chedule"))
 	case k.has(kindSystem):
@@ -142,7 +146,7 @@ func (s *scanner) note(r *row) {
 	s.timers.note(r)
 
 	switch {
-	case r.isReply() && s.LastTurn.ID == "":
+	case r.isReply() && s.servedModel == "":
 		s.noteReply(r)
 	case r.Type == "worktree-state" && !s.knowsWorktree:
 		s.Worktree, s.knowsWorktree = r.WorktreeSession.WorktreePath, true
@@ -168,15 +172,21 @@ func (s *scanner) note(r *row) {
 }
 
 func (s *scanner) noteReply(r *row) {
-	s.LastTurn = Turn{cmp.Or(r.UUID, r.Timestamp), r.time()}
+	if s.LastTurn.ID == "" {
+		s.LastTurn, s.ShellDir = Turn{cmp.Or(r.UUID, r.Timestamp), r.time()}, r.Cwd
+	}
+	if u := r.Message.Usage; !s.knowsTokens {
+		s.ContextTokens, s.knowsTokens = u.Input+u.Output+u.CacheRead+u.CacheWrite, true
+	}
+	if r.AttributionSkill != "" {
+		s.namedModel = "" // it may have named the command's
+		return
+	}
 	if s.Model == "" {
 		// A new model comes with an effort of its own.
 		s.Model, s.Effort = r.RequestedModel, cmp.Or(s.Effort, r.Effort)
 	}
-	s.servedModel = r.Message.Model
-	if u := r.Message.Usage; !s.knowsTokens {
-		s.ContextTokens, s.knowsTokens = u.Input+u.Output+u.CacheRead+u.CacheWrite, true
-	}
+	s.servedModel = cmp.Or(r.Message.Model, r.RequestedModel)
 }
 
 const commandOutputTag = "<local-command-stdout>"
@@ -190,7 +200,7 @@ func (s *scanner) noteCommandOutput(output string) {
 			s.AddDirs = slices.Insert(s.AddDirs, 0, dir)
 		}
 	}
-	if s.LastTurn.ID != "" {
+	if s.servedModel != "" {
 		return
 	}
 	if rest, ok := strings.CutPrefix(output, "Set model to "); ok && s.Model == "" {
@@ -232,7 +242,8 @@ func effortLevel(text string) string {
 
 func (s *scanner) facts() Facts {
 	f := s.Facts
-	if f.Model == "" && strings.Contains(s.namedModel, s.servedModel) {
+	f.Borrowed = f.Model == "" && s.servedModel == "" && f.LastTurn.ID != ""
+	if f.Model == "" && !f.Borrowed && strings.Contains(s.namedModel, s.servedModel) {
 		f.Model = s.namedModel
 	}
 	f.Model = cmp.Or(f.Model, s.servedModel)

@@ -2,9 +2,11 @@ package cards
 
 import (
 	"cmp"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/foreign"
 	"github.com/parkmux/parkmux/hooks/sidecall"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/mux/config"
@@ -95,6 +97,8 @@ type ResumeNote struct {
 	Model, Effort string
 	// Goal, Now and Next are from a recap file.
 	Goal, Now, Next string
+	// ShellWasIn is set if the wake has put the Bash tool back in Dir.
+	ShellWasIn, Dir string
 }
 
 // Note gathers a session's resume note. Any of the three may be zero. A card
@@ -135,4 +139,14 @@ func fallbackText(facts transcript.Facts, recordedPrompt string) (text string, i
 		return facts.Recap, true
 	}
 	return cmp.Or(facts.LastPrompt, recordedPrompt), false
+}
+
+// ReadNote gathers where a session stood. It blocks, and does without what it cannot read.
+func ReadNote(from *store.Store, record store.Record) ResumeNote {
+	card, _ := from.Card(record.ID)
+	facts, _ := transcript.Scan(from.TranscriptPath(record))
+	if recap, _ := foreign.ReadRecap(os.Getenv("HOME"), string(record.ID)); recap != (foreign.Recap{}) {
+		record.Goal, record.Now, record.Next = recap.Goal, recap.Now, recap.Next
+	}
+	return Note(record, card, facts)
 }

@@ -1,12 +1,16 @@
 package control
 
 import (
+	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net"
+	"os"
 	"time"
 
+	"github.com/parkmux/parkmux/mux/life"
 	"golang.org/x/sys/unix"
 )
 
@@ -15,16 +19,21 @@ const (
 	// scrollback is a few megabytes.
 	maxTraffic = 1 << 30
 	maxFiles   = 3
+	// A pane that has a request says so every Heartbeat, and counts as stalled after silenceLimit.
+	Heartbeat    = 250 * time.Millisecond
+	silenceLimit = 3 * time.Second
 )
 
 // Conn is one conversation on a pane's socket. Its calls block.
 type Conn struct {
 	conn    *net.UnixConn
+	reader  *bufio.Reader
 	decoder *json.Decoder
 }
 
 func newConn(conn *net.UnixConn) *Conn {
-	return &Conn{conn, json.NewDecoder(io.LimitReader(conn, maxTraffic))}
+	reader := bufio.NewReader(io.LimitReader(conn, maxTraffic))
+	return &Conn{conn, reader, json.NewDecoder(reader)}
 }
 
 // Dial connects to a pane. The whole conversation must end within limit.
@@ -38,17 +47,65 @@ func Dial(path string, limit time.Duration) (*Conn, error) {
 	return c, nil
 }
 
-// Call sends one request and returns its response.
-func Call(path string, request Request, limit time.Duration) (Response, error) {
-	c, err := Dial(path, limit)
+// Ask sends a request and waits for its result, for as long as the pane says that
+// it is coming. If Ask gives up, the pane drops the request unless it is past undoing.
+func Ask(ctx context.Context, path string, request Request) (Result, error) {
+	c, err := Dial(path, silenceLimit)
 	if err != nil {
-		return Response{}, err
+		return Result{}, Unanswered(err)
 	}
 	defer c.Close()
-	if err := Send(c, request); err != nil {
-		return Response{}, err
+	defer context.AfterFunc(ctx, c.Close)()
+	for err = Send(c, request); err == nil; c.Limit(silenceLimit) {
+		var answer response
+		if answer, err = Receive[response](c); err == nil && !answer.Pending {
+			return answer.Result, answer.Err()
+		}
 	}
-	return Receive[Response](c)
+	if ctx.Err() != nil {
+		return Result{}, life.ErrCancelled
+	}
+	return Result{}, Unanswered(err)
+}
+
+// Unanswered tells a pane that has gone from one that is stalled.
+func Unanswered(err error) error {
+	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, unix.EAGAIN) {
+		return life.ErrNoAnswer
+	}
+	return life.ErrMoved
+}
+
+// Answers reports whether a pane still listens on a socket.
+func Answers(path string) bool {
+	conn, err := Dial(path, silenceLimit)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
+}
+
+// Reply answers a request and ends the conversation. It does not block: a
+// response is far smaller than a socket's buffer.
+func (c *Conn) Reply(result Result, outcome Outcome) {
+	c.Limit(silenceLimit)
+	_ = Send(c, response{Result: result, Outcome: outcome}) // a client that has gone needs no answer
+	c.Close()
+}
+
+// KeepWaiting tells the caller that its answer is coming. It is due every Heartbeat.
+func (c *Conn) KeepWaiting() {
+	c.Limit(silenceLimit)
+	_ = Send(c, response{Pending: true})
+}
+
+// Abandoned reports whether the caller has hung up.
+func (c *Conn) Abandoned() (abandoned bool) {
+	raw, err := c.conn.SyscallConn()
+	return err != nil || raw.Control(func(fd uintptr) {
+		n, _, err := unix.Recvfrom(int(fd), make([]byte, 1), unix.MSG_PEEK|unix.MSG_DONTWAIT)
+		abandoned = n == 0 && err == nil || errors.Is(err, unix.ECONNRESET)
+	}) != nil || abandoned
 }
 
 // Limit gives the rest of the conversation this long, or for ever if it is 0.

@@ -8,12 +8,16 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/panes/loop"
 	"golang.org/x/sys/unix"
 )
 
-// patience is how long a client may take to send its request or read the response.
-const patience = 2 * time.Second
+// Handler serves a socket's requests on the loop. Each must be answered or closed.
+type Handler struct {
+	Request func(Request, *Conn)
+	Call    func(hooks.Call)
+}
 
 // Listener serves a pane's socket on the loop.
 type Listener struct {
@@ -22,13 +26,13 @@ type Listener struct {
 	loop    *loop.Loop
 	fd      int
 	watch   *loop.Watch
-	serve   func(Request, *Conn)
+	handler Handler
 	reading int    // connections whose request is still on its way
 	paused  func() // waits for reading to reach 0
 }
 
-// Listen creates a socket. serve is called on the loop, and must Reply or close.
-func Listen(l *loop.Loop, path string, serve func(Request, *Conn)) (*Listener, error) {
+// Listen creates a socket.
+func Listen(l *loop.Loop, path string, handler Handler) (*Listener, error) {
 	syscall.ForkLock.RLock()
 	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err == nil {
@@ -38,7 +42,7 @@ func Listen(l *loop.Loop, path string, serve func(Request, *Conn)) (*Listener, e
 	if err != nil {
 		return nil, os.NewSyscallError("socket", err)
 	}
-	listener := Adopt(l, path, fd, serve)
+	listener := Adopt(l, path, fd, handler)
 	for _, step := range []func() error{
 		func() error { return unix.SetNonblock(fd, true) },
 		func() error { return unix.Bind(fd, &unix.SockaddrUnix{Name: path}) },
@@ -55,9 +59,12 @@ func Listen(l *loop.Loop, path string, serve func(Request, *Conn)) (*Listener, e
 }
 
 // Adopt takes on another process's Fd. It is paused until Resume.
-func Adopt(l *loop.Loop, path string, fd int, serve func(Request, *Conn)) *Listener {
-	return &Listener{Path: path, loop: l, fd: fd, serve: serve}
+func Adopt(l *loop.Loop, path string, fd int, handler Handler) *Listener {
+	return &Listener{Path: path, loop: l, fd: fd, handler: handler}
 }
+
+// Reachable reports whether the socket's file is still there.
+func (s *Listener) Reachable() bool { return unix.Access(s.Path, unix.F_OK) == nil }
 
 // Fd returns the listening descriptor.
 func (s *Listener) Fd() int { return s.fd }
@@ -79,9 +86,6 @@ func (s *Listener) Pause(done func()) {
 	}
 }
 
-// Pausing reports whether a Pause is still to call its done. There can be only one.
-func (s *Listener) Pausing() bool { return s.paused != nil }
-
 // Release closes the socket in this process only.
 func (s *Listener) Release() {
 	s.watch.Stop()
@@ -102,11 +106,9 @@ func (s *Listener) accept() {
 	unix.CloseOnExec(fd)
 	s.reading++
 	s.loop.Go(func() {
-		conn, request := readRequest(os.NewFile(uintptr(fd), s.Path))
+		serve := s.handler.read(os.NewFile(uintptr(fd), s.Path))
 		s.loop.Post(func() {
-			if conn != nil {
-				s.serve(request, conn)
-			}
+			serve()
 			if s.reading--; s.reading == 0 && s.paused != nil {
 				done := s.paused
 				s.paused = nil
@@ -116,28 +118,23 @@ func (s *Listener) accept() {
 	})
 }
 
-func readRequest(file *os.File) (*Conn, Request) {
+// read blocks until a connection's request has come, and returns how to serve it.
+func (h Handler) read(file *os.File) (serve func()) {
 	accepted, err := net.FileConn(file)
 	_ = file.Close()
 	if err != nil {
-		return nil, Request{}
+		return func() {}
 	}
 	conn := newConn(accepted.(*net.UnixConn))
-	conn.Limit(patience)
-	request, err := Receive[Request](conn)
-	if err != nil {
-		conn.Close()
-		return nil, Request{}
+	conn.Limit(silenceLimit)
+	if first, _ := conn.reader.Peek(1); string(first) != "{" {
+		if call, err := conn.receiveCall(); err == nil {
+			return func() { h.Call(call) }
+		}
+	} else if request, err := Receive[Request](conn); err == nil {
+		return func() { h.Request(request, conn) }
 	}
-	return conn, request
-}
-
-// Reply answers a request and ends the conversation. It does not block: a
-// response is far smaller than a socket's buffer.
-func (c *Conn) Reply(response Response) {
-	c.Limit(patience)
-	_ = Send(c, response) // a client that has gone needs no answer
-	c.Close()
+	return conn.Close
 }
 
 // Sweep removes the sockets that killed processes left in a folder. It blocks.
@@ -149,7 +146,7 @@ func Sweep(dir string) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if conn, err := Dial(path, patience); err == nil {
+		if conn, err := Dial(path, silenceLimit); err == nil {
 			conn.Close()
 		} else if errors.Is(err, unix.ECONNREFUSED) {
 			_ = os.Remove(path)

@@ -23,7 +23,7 @@ func TestSweepRemovesOnlyTheSocketsOfTheDead(t *testing.T) {
 	defer os.RemoveAll(dir)
 	yesterday := time.Now().Add(-24 * time.Hour)
 	for _, name := range []string{"live", "dead", "new"} {
-		listener, err := control.Listen(l, filepath.Join(dir, name), nil)
+		listener, err := control.Listen(l, filepath.Join(dir, name), control.Handler{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,62 +1,29 @@
-// Package control is the protocol of a pane's socket, over which hooks report,
-// other processes ask for a park, and a pane moves to another parkmux.
+// Package control is the protocol of a pane's socket, over which the program's
+// plugin reports, other processes ask for a park, and a pane moves to another parkmux.
 //
-// The socket belongs to the pane and moves with it. Each connection carries one
-// JSON request and its response. Old and new versions of parkmux meet here, so
-// fields are only ever added.
+// The socket belongs to the pane, parked or not, and moves with it. Each connection
+// carries one request: JSON from a parkmux, or HTTP from the plugin. Old and new
+// versions of parkmux meet here, so fields are only ever added.
 package control
 
 import (
-	"time"
+	"errors"
 
-	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/store"
 )
 
 // Request asks one thing of a pane: exactly one field is set.
 type Request struct {
-	Hook *hooks.Event `json:"hook,omitempty"`
-	// Editor is the file in which Claude Code has just put its draft.
-	Editor string `json:"editor,omitzero"`
-	Park   *Park  `json:"park,omitempty"`
-	Edit   *Edit  `json:"edit,omitempty"`
-	Open   *Open  `json:"open,omitempty"`
-	Take   *Take  `json:"take,omitempty"`
+	Park *life.Park `json:"park,omitempty"`
+	Edit *life.Edit `json:"edit,omitempty"`
+	Open *Open      `json:"open,omitempty"`
+	Take *Take      `json:"take,omitempty"`
 	// Ring asks the pane's window to draw attention to itself.
 	Ring bool `json:"ring,omitzero"`
-}
-
-// Park asks for a session to be parked.
-type Park struct {
-	Note   string           `json:"note,omitzero"`
-	Reason store.StopReason `json:"reason"`
-	// Force overrides blockers.
-	Force bool `json:"force,omitzero"`
-	// WhenClear waits for the blockers to go, in place of a refusal.
-	WhenClear bool `json:"when_clear,omitzero"`
-	// IdleSince goes with the reason Auto: any use after it is a refusal.
-	IdleSince time.Time `json:"idle_since,omitzero"`
-}
-
-// Edit changes what the user has said about a session. A nil field stays as it is.
-type Edit struct {
-	Pinned *bool   `json:"pinned,omitempty"`
-	Note   *string `json:"note,omitempty"`
-	Name   *string `json:"name,omitempty"`
-}
-
-// Apply makes the change.
-func (e Edit) Apply(r *store.Record) {
-	if e.Pinned != nil {
-		r.Pinned = *e.Pinned
-	}
-	if e.Note != nil {
-		r.Note = *e.Note
-	}
-	if e.Name != nil {
-		r.Name = *e.Name
-	}
+	// Trace asks for the session's recent events.
+	Trace bool `json:"trace,omitzero"`
 }
 
 // Open asks the window of a shell pane for a new pane.
@@ -79,14 +46,49 @@ type Take struct {
 	Whole bool `json:"whole,omitzero"`
 }
 
-// Response is the outcome of a Request.
-type Response struct {
-	// Error says why the request failed, in the host's language.
-	Error string `json:"error,omitzero"`
-	// Blockers are why a park was refused.
+// Result is what a Request has come to.
+type Result struct {
+	Freed uint64 `json:"freed,omitzero"`
+	Trace string `json:"trace,omitzero"`
+}
+
+// response is a Result or an Outcome, after any number that only say that one is coming.
+type response struct {
+	Pending bool `json:"pending,omitzero"`
+	Result
+	Outcome
+}
+
+// Outcome is an error, or none, as it crosses a socket.
+type Outcome struct {
+	Code     life.Code        `json:"code,omitzero"`
 	Blockers []policy.Blocker `json:"blockers,omitempty"`
-	Freed    uint64           `json:"freed,omitzero"`
-	Answer   hooks.Answer     `json:"answer,omitzero"`
-	// Handled means that the Editor file needs no real editor.
-	Handled bool `json:"handled,omitzero"`
+	// Cause is in the words of the side that met it: it may be anything, such as a full disk.
+	Cause string `json:"error,omitzero"`
+}
+
+// OutcomeOf returns an error for sending. describe words its cause.
+func OutcomeOf(err error, describe func(error) string) Outcome {
+	var outcome Outcome
+	if failure, ok := errors.AsType[*life.Failure](err); ok {
+		outcome.Code, outcome.Blockers, err = failure.Code, failure.Blockers, failure.Cause
+	} else if code, ok := errors.AsType[life.Code](err); ok {
+		outcome.Code, err = code, nil
+	}
+	if err != nil {
+		outcome.Cause = describe(err)
+	}
+	return outcome
+}
+
+// Err undoes OutcomeOf.
+func (o Outcome) Err() error {
+	var cause error
+	if o.Cause != "" {
+		cause = errors.New(o.Cause)
+	}
+	if o.Code == "" {
+		return cause
+	}
+	return &life.Failure{Code: o.Code, Blockers: o.Blockers, Cause: cause}
 }

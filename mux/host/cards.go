@@ -7,6 +7,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/cards"
 	"github.com/parkmux/parkmux/mux/config"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
@@ -100,17 +101,17 @@ func (c *cardScheduler) afterStop(record store.Record) {
 }
 
 func (c *cardScheduler) afterTurn(s *session.Session) {
-	if s.Record.Transcript == "" {
+	if s.Record().Transcript == "" {
 		return
 	}
 	if c.config.Cards.Enabled {
 		c.cancelIdleCard(s)
-		c.idle[s] = c.loop.After(c.config.Cards.IdleAfter, func() { c.want(s.Record) })
+		c.idle[s] = c.loop.After(c.config.Cards.IdleAfter, func() { c.want(s.Record()) })
 	}
-	if id := s.Record.ID; c.config.Naming.Enabled && s.Record.Turns >= c.config.Naming.AfterTurns && s.TryNaming() {
-		c.service().Name(cards.JobFor(s.Record), func(name string) {
-			c.loop.Post(func() { s.SetAutoName(id, name) })
-		})
+	if r := s.Record(); c.config.Naming.Enabled && r.Turns >= c.config.Naming.AfterTurns && !r.NameTried && r.Name == "" {
+		give := func(name string) { s.Ask(life.Edit{AutoName: &name, Of: r.ID}, nil) }
+		give("") // so that it is tried once, whatever comes of it
+		c.service().Name(cards.JobFor(r), func(name string) { c.loop.Post(func() { give(name) }) })
 	}
 	c.saveAtNight()
 }
@@ -126,15 +127,15 @@ func (c *cardScheduler) saveAtNight() {
 		return
 	}
 	for _, s := range c.sessions.list {
-		if s.Phase() != session.Live || s.Record.Transcript == "" || !s.Row().State.AtRest() {
+		if s.Phase() != session.Live || s.Record().Transcript == "" || !s.Row().State.AtRest() {
 			continue
 		}
-		night, due := cards.NightDue(time.Now(), c.config.Cards.NightAfter, s.Record.LastTurn, c.lastNight[s.Record.ID])
+		night, due := cards.NightDue(time.Now(), c.config.Cards.NightAfter, s.Record().LastTurn, c.lastNight[s.Record().ID])
 		if !due {
 			continue
 		}
-		c.lastNight[s.Record.ID] = night
-		c.request(cards.JobFor(s.Record), func(result cards.Result) {
+		c.lastNight[s.Record().ID] = night
+		c.request(cards.JobFor(s.Record()), func(result cards.Result) {
 			if result.Err == nil && c.prefs.Get().NightCard != night {
 				c.prefs.Edit(func(prefs *store.Prefs) { prefs.NightCard = night })
 				c.feed.emit(NightCardSaved{})
@@ -145,7 +146,7 @@ func (c *cardScheduler) saveAtNight() {
 
 // save serves /save.
 func (c *cardScheduler) save(s *session.Session) {
-	job := cards.JobFor(s.Record)
+	job := cards.JobFor(s.Record())
 	job.Explicit = true
 	c.request(job, func(result cards.Result) { c.feed.emit(CardSaved{s, result}) })
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/store"
 )
 
 // Listener follows a host.
@@ -39,8 +40,6 @@ type (
 		Sessions  []*session.Session
 		Placement Placement
 	}
-	// Replaced means that a session has arrived for the stopped one that stood for it.
-	Replaced struct{ Old, New *session.Session }
 	// Removed means that a session has been closed, or has gone.
 	Removed struct{ Session *session.Session }
 	// ShowAsked is `parkmux wake` typed in a shell pane.
@@ -51,6 +50,8 @@ type (
 		Session *session.Session
 		Err     error
 	}
+	// TypingDropped is what was typed at a pane that closed before it could be stored.
+	TypingDropped struct{ Draft store.Draft }
 	// Warning is an error that is only worth a mention.
 	Warning struct{ Err error }
 

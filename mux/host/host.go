@@ -6,6 +6,7 @@
 package host
 
 import (
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
@@ -28,7 +29,7 @@ type Options struct {
 // Host joins the parts that run one process's sessions. It starts with no Listener.
 type Host struct {
 	Sessions *Sessions
-	Client   *Client
+	Client   *client.Client
 	Peers    *Peers
 	Listing  *Listing
 	Prefs    *Prefs
@@ -50,18 +51,18 @@ type Host struct {
 // New returns a host with no sessions. They can be added before Start.
 func New(l *loop.Loop, o Options) *Host {
 	h := &Host{loop: l, store: o.Store, feed: &feed{}, disk: newDiskQueue(l)}
-	h.Sessions = newSessions(h.feed, &session.Host{
-		Loop: l, Store: o.Store, Observer: observer{h}, Claude: o.Config.Claude, Self: o.Self,
-		Name: "parkmux " + o.Version, Scrollback: o.Config.Scrollback, Headless: true,
-	})
-	h.Client = &Client{loop: l, store: o.Store, sessions: h.Sessions, terminalName: o.TerminalName}
+	pool := session.NewPool(l, session.Options{
+		Store: o.Store, Claude: o.Config.Claude, Self: o.Self, Name: "parkmux " + o.Version, Scrollback: o.Config.Scrollback,
+	}, observer{h})
+	h.Sessions = newSessions(h.feed, pool)
+	h.Client = &client.Client{Pool: pool, Here: h.Sessions.Find, Terminal: o.TerminalName}
 	h.Prefs = loadPrefs(o.Store, h.disk, h.feed)
 	h.Peers = newPeers(h.Sessions)
 	h.Listing = newListing(h.Sessions, h.Peers, h.feed, o.Place.Dir)
 	h.Layouts = &Layouts{loop: l, store: o.Store, sessions: h.Sessions, client: h.Client, feed: h.feed, dir: o.Place.Dir}
 	h.Trash = &Trash{loop: l, disk: h.disk, feed: h.feed}
 	h.Shutdown = &Shutdown{
-		loop: l, sessions: h.Sessions, listing: h.Listing, layouts: h.Layouts, feed: h.feed,
+		loop: l, sessions: h.Sessions, client: h.Client, listing: h.Listing, layouts: h.Layouts, feed: h.feed,
 		self: o.Self, parkOnHangUp: o.Config.Park.OnHangup == config.HangupPark, closeStore: h.closeStore,
 		state: shutdownState{stage: detached},
 	}
@@ -69,9 +70,7 @@ func New(l *loop.Loop, o Options) *Host {
 	h.Pressure = newPressure(l, o.Config.Rules(), h.Listing, h.Peers, h.Prefs, h.Client, h.feed)
 	h.Monitor = newMonitor(l, o, h.Sessions, h.Peers, h.Listing, h.sampled)
 	h.publisher = newStatusPublisher(l, o, h.Sessions, h.Listing, h.Peers, h.Monitor, h.Layouts, h.disk)
-	h.requests = &openRequests{
-		loop: l, store: o.Store, claude: o.Config.Claude, sessions: h.Sessions, listing: h.Listing, layouts: h.Layouts, feed: h.feed,
-	}
+	h.requests = &openRequests{sessions: h.Sessions, listing: h.Listing, layouts: h.Layouts, feed: h.feed}
 	h.Sessions.added = h.Monitor.sampleSoon
 	h.Sessions.removed = h.cards.cancelIdleCard
 	h.Pressure.relieved = h.Monitor.sampleSoon
@@ -81,13 +80,13 @@ func New(l *loop.Loop, o Options) *Host {
 
 // Attach gives the host a user, until HangUp.
 func (h *Host) Attach(listener Listener) {
-	h.feed.listener, h.Sessions.runner.Headless = listener, false
+	h.feed.listener, h.Sessions.attended = listener, true
 	h.Shutdown.apply(userAttached)
 }
 
 // HangUp goes on without the Listener, for as long as any session has work to finish.
 func (h *Host) HangUp() {
-	h.feed.listener, h.Sessions.runner.Headless = unattended{h.Sessions, h.Client}, true
+	h.feed.listener, h.Sessions.attended = unattended{h.Sessions, h.Client}, false
 	h.Sessions.SetInView(nil)
 	h.Shutdown.hangUp()
 }
@@ -118,7 +117,14 @@ func (h *Host) AfterTurn() {
 func (h *Host) Finished() bool { return h.Shutdown.finished() && h.disk.idle() }
 
 // Close stops the work that is left once the host has Finished.
-func (h *Host) Close() { h.cards.close() }
+func (h *Host) Close() {
+	h.cards.close()
+	for _, s := range h.Sessions.list {
+		if s.Phase() == session.Stopped {
+			s.Drop()
+		}
+	}
+}
 
 // closeStore queues the last writes.
 func (h *Host) closeStore(keepLayout bool) {

@@ -128,7 +128,7 @@ func TestClosingTheLastPaneLeavesNoLayout(t *testing.T) {
 	s := b.shell(h)
 	b.start(h)
 	b.runUntil(h, h.disk.idle)
-	h.Sessions.Remove(s)
+	h.Sessions.End(s)
 	b.runUntil(h, h.Finished)
 	h.Close()
 	if saved, err := FindWindow(b.store, b.home); err == nil {

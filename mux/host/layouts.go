@@ -3,10 +3,13 @@ package host
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -114,7 +117,7 @@ type Layouts struct {
 	loop     *loop.Loop
 	store    *store.Store
 	sessions *Sessions
-	client   *Client
+	client   *client.Client
 	feed     *feed
 	dir      string
 	// superseded are the windows whose layouts this one has taken on, until it has saved its own.
@@ -124,7 +127,12 @@ type Layouts struct {
 func (l *Layouts) current() store.Layout {
 	body := layoutBody{Placement: l.sessions.placement, Panes: map[layout.PaneID]savedPane{}, Detached: l.sessions.headless()}
 	for _, s := range l.sessions.list {
-		body.Panes[s.Key] = savedPane{Session: s.Record.ID, Shell: s.Shell, Dir: s.Record.Dir, Name: s.Record.Name, Socket: s.Socket()}
+		record := s.Record()
+		pane := savedPane{Session: record.ID, Shell: s.Shell(), Dir: record.Dir, Name: record.Name}
+		if _, running := s.Process(); running {
+			pane.Socket = s.Socket()
+		}
+		body.Panes[s.Key] = pane
 	}
 	data, _ := json.Marshal(body) // it holds nothing that cannot be encoded
 	return store.Layout{Dir: l.dir, Detached: body.Detached, Body: data}
@@ -157,7 +165,7 @@ func (l *Layouts) Restore(w SavedWindow) {
 		if l.sessions.Find(&roster.Row{Pane: pane.key, Facts: roster.FactsOf(pane.record)}) != nil {
 			continue
 		}
-		s := l.sessions.add(l.sessions.runner.Stopped(pane.key, pane.record, pane.shell))
+		s := l.sessions.add(l.sessions.pool.Stopped(pane.key, pane.record, pane.shell))
 		if added = append(added, s); pane.socket != "" {
 			l.takeInto(s, pane.socket)
 		}
@@ -166,18 +174,18 @@ func (l *Layouts) Restore(w SavedWindow) {
 	l.feed.emit(Restored{added, w.placement})
 }
 
-func (l *Layouts) takeInto(standIn *session.Session, socket string) {
-	l.client.takeWithLayout(socket, func(s *session.Session, err error) {
+func (l *Layouts) takeInto(s *session.Session, socket string) {
+	l.client.Take(socket, s, true, l.sessions.attended, func(err error) {
+		stoppedSince := errors.Is(err, life.ErrNotRunning) || errors.Is(err, life.ErrMoved)
 		switch {
 		case err == nil:
-			if !l.sessions.receive(s, standIn) {
-				l.feed.emit(Opened{s})
+		case s.Record().ID == "" && !s.Shell():
+			l.sessions.Close(s, func() {})
+			if !stoppedSince {
+				l.feed.report(text.NotTaken.Wrap(err))
 			}
-		case standIn.Record.ID == "" && !standIn.Shell:
-			l.sessions.Remove(standIn)
-			l.feed.report(err)
-		default:
-			l.feed.emit(Problem{standIn, err})
+		case !stoppedSince:
+			l.feed.emit(Problem{s, text.NotTaken.Wrap(err)})
 		}
 	})
 }

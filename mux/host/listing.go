@@ -42,7 +42,7 @@ func (l *Listing) Row(s *session.Session) *roster.Row {
 func (l *Listing) Live() []*roster.Row {
 	var rows []*roster.Row
 	for _, s := range l.sessions.list {
-		if row := l.Row(s); !row.State.Stopped() || s.Shell {
+		if row := l.Row(s); !row.State.Stopped() || s.Shell() {
 			rows = append(rows, row)
 		}
 	}
@@ -57,7 +57,7 @@ func (l *Listing) Live() []*roster.Row {
 // isHere also recognises a session of this process that the others do not know of yet.
 func (l *Listing) isHere(row *roster.Row) bool {
 	return slices.ContainsFunc(l.sessions.list, func(s *session.Session) bool {
-		sameProcess := s.Record.PID == row.Record.PID && s.Record.ProcStart == row.Record.ProcStart
+		sameProcess := s.Record().PID == row.Record.PID && s.Record().ProcStart == row.Record.ProcStart
 		return s.Key == row.Pane || sameProcess && (s.Phase() != session.Stopped || row.Window == nil)
 	})
 }
@@ -70,9 +70,9 @@ func (l *Listing) Stopped(live []*roster.Row, allFolders bool) []*roster.Row {
 		running[row.ID] = true
 	}
 	for _, s := range l.sessions.list {
-		here[string(s.Record.ID)] = true
-		if !slices.Contains(folders, s.Record.Dir) {
-			folders = append(folders, s.Record.Dir)
+		here[string(s.Record().ID)] = true
+		if !slices.Contains(folders, s.Record().Dir) {
+			folders = append(folders, s.Record().Dir)
 		}
 	}
 	var rows []*roster.Row
@@ -86,11 +86,11 @@ func (l *Listing) Stopped(live []*roster.Row, allFolders bool) []*roster.Row {
 
 // Elsewhere returns the row of a session that is stopped here, if it is live in another parkmux.
 func (l *Listing) Elsewhere(s *session.Session) *roster.Row {
-	if s.Phase() != session.Stopped || s.Shell {
+	if s.State().Running() || s.Phase() == session.Waking || s.Shell() {
 		return nil
 	}
 	for _, row := range l.peers.snapshot.Live {
-		if row.Window != nil && row.Record.ID == s.Record.ID && row.ID != "" {
+		if row.Window != nil && row.Record.ID == s.Record().ID && row.ID != "" {
 			return row
 		}
 	}

@@ -74,11 +74,10 @@ func (m *Monitor) sample() {
 	m.peers.poll()
 	var roots []procmem.Process
 	for _, s := range m.sessions.All() {
-		m.sessions.followShell(s)
-		if process, running := s.Process(); running && !s.Shell {
-			if !s.Row().State.AtRest() {
-				s.Refresh() // in case a change of the registry went unnoticed
-			}
+		if !s.Row().State.AtRest() {
+			s.Refresh() // for a shell's folder, and in case a change of the registry went unnoticed
+		}
+		if process, running := s.Process(); running && !s.Shell() {
 			roots = append(roots, process)
 		}
 	}
@@ -113,7 +112,7 @@ func (m *Monitor) record(machine procmem.Machine, usage map[procmem.Process]proc
 	m.outside = outside
 	for _, s := range m.sessions.list {
 		if process, running := s.Process(); running && usage[process].Known {
-			s.Memory = steadied(s.Memory, usage[process])
+			s.SetMemory(steadied(s.Memory(), usage[process]))
 		}
 	}
 	live := m.listing.Live()
@@ -121,7 +120,9 @@ func (m *Monitor) record(machine procmem.Machine, usage map[procmem.Process]proc
 	for _, row := range live {
 		leaking := policy.Leaking(m.history[row.Process()], m.rules)
 		if s := m.sessions.byKey(row.Pane); s != nil {
-			s.Memory.Leaking = leaking
+			memory := s.Memory()
+			memory.Leaking = leaking
+			s.SetMemory(memory)
 		} else if memory, measured := outside[row.Record.PID]; measured {
 			memory.Leaking = leaking
 			outside[row.Record.PID] = memory

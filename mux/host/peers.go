@@ -37,7 +37,7 @@ func newPeers(sessions *Sessions) *Peers {
 func (p *Peers) follow(l *loop.Loop, reader *roster.Reader, changed func(peerUpdate), afterwards func(*store.Store, roster.Snapshot, bool)) {
 	p.follower.Registered = func(pid int) {
 		l.Post(func() {
-			if !p.sessions.runner.RegistryChanged(pid) {
+			if !p.sessions.pool.ProcessChanged(pid) {
 				p.follower.Refresh()
 			}
 		})

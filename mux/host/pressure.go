@@ -1,10 +1,12 @@
 package host
 
 import (
+	"context"
 	"slices"
 	"time"
 
-	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/client"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -38,7 +40,7 @@ type Pressure struct {
 	listing  *Listing
 	peers    *Peers
 	prefs    *Prefs
-	client   *Client
+	client   *client.Client
 	feed     *feed
 	relieved func()
 
@@ -52,7 +54,7 @@ type Pressure struct {
 	failed map[string]time.Time
 }
 
-func newPressure(l *loop.Loop, rules policy.Rules, listing *Listing, peers *Peers, prefs *Prefs, client *Client, f *feed) *Pressure {
+func newPressure(l *loop.Loop, rules policy.Rules, listing *Listing, peers *Peers, prefs *Prefs, client *client.Client, f *feed) *Pressure {
 	return &Pressure{loop: l, rules: rules, listing: listing, peers: peers, prefs: prefs, client: client, feed: f, episode: 1, failed: map[string]time.Time{}}
 }
 
@@ -165,7 +167,7 @@ func (p *Pressure) park(chosen []policy.Facts, automatic bool) {
 			continue
 		}
 		waiting++
-		p.client.Park(row, control.Park{Reason: store.Auto, IdleSince: facts.LastUsed}, func(freed uint64, err error) {
+		p.client.Park(context.Background(), row, life.Park{Reason: store.Auto, IdleSince: facts.LastUsed}, func(freed uint64, err error) {
 			if err == nil {
 				outcome.Parked, outcome.Freed = outcome.Parked+1, outcome.Freed+freed
 			} else {

@@ -95,10 +95,13 @@ func (p *statusPublisher) watchStops() {
 func (p *statusPublisher) encodeStatus() string {
 	window := roster.Window{
 		PID: os.Getpid(), Terminal: p.terminalName(), Detached: p.sessions.headless(), UsedAt: p.peers.usedAt, Outside: p.monitor.outside,
+		Stopped: map[store.ID]string{},
 	}
 	for _, s := range p.sessions.list {
 		if _, running := s.Process(); running {
 			window.Rows = append(window.Rows, *p.listing.Row(s))
+		} else if id := s.Record().ID; id != "" {
+			window.Stopped[id] = s.Socket()
 		}
 	}
 	data, _ := json.Marshal(window) // it holds nothing that cannot be encoded

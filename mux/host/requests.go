@@ -1,19 +1,14 @@
 package host
 
 import (
-	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
-	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
 )
 
 // openRequests serves parkmux typed in one of this process's shells.
 type openRequests struct {
-	loop     *loop.Loop
-	store    *store.Store
-	claude   string
 	sessions *Sessions
 	listing  *Listing
 	layouts  *Layouts
@@ -27,7 +22,7 @@ func (r *openRequests) serve(request session.OpenAsked) {
 	case request.Wake != "":
 		request.Reply(r.show(request.Wake))
 	default:
-		r.start(request.Open, request.Reply)
+		request.Reply(r.start(request.Open))
 	}
 }
 
@@ -40,15 +35,10 @@ func (r *openRequests) show(id store.ID) error {
 	return nil
 }
 
-func (r *openRequests) start(request control.Open, reply func(error)) {
-	loop.Async(r.loop, func() launch.Command {
-		path, _ := launch.Find(r.claude) // Start reports it
-		return launch.Parse(request.Args, launch.Program{Path: path, CacheDir: r.store.CacheDir(), Dir: request.Dir})
-	}, func(command launch.Command) {
-		s, err := r.sessions.Start(session.Launch{Args: request.Args, Command: command, Dir: request.Dir, Env: request.Env})
-		if err == nil {
-			r.feed.emit(Opened{s})
-		}
-		reply(err)
-	})
+func (r *openRequests) start(request control.Open) error {
+	s, err := r.sessions.Start(session.Launch{Args: request.Args, Dir: request.Dir, Env: request.Env})
+	if err == nil {
+		r.feed.emit(Opened{s})
+	}
+	return err
 }

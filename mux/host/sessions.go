@@ -5,29 +5,30 @@ import (
 	"os"
 	"slices"
 
-	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/vt"
-	"github.com/parkmux/parkmux/store"
 )
 
 // Sessions is the sessions and shells of this process, running or stopped.
 type Sessions struct {
-	runner  *session.Host
+	pool    *session.Pool
 	feed    *feed
 	added   func()
 	removed func(*session.Session)
 
+	// attended is set while a user is there.
+	attended  bool
 	list      []*session.Session
 	placement Placement
 	inView    []*session.Session
 	startSize image.Point
 }
 
-func newSessions(f *feed, runner *session.Host) *Sessions {
-	return &Sessions{runner: runner, feed: f, startSize: image.Pt(80, 23)}
+func newSessions(f *feed, pool *session.Pool) *Sessions {
+	return &Sessions{pool: pool, feed: f, startSize: image.Pt(80, 23)}
 }
 
 // All returns the sessions in the order of their Placement.
@@ -44,7 +45,7 @@ func (ss *Sessions) Find(row *roster.Row) *session.Session {
 	if s := ss.byKey(row.Pane); s != nil || row.ID == "" || row.Window != nil || row.Outside {
 		return s
 	}
-	return ss.first(func(s *session.Session) bool { return string(s.Record.ID) == row.ID })
+	return ss.first(func(s *session.Session) bool { return string(s.Record().ID) == row.ID })
 }
 
 func (ss *Sessions) byKey(key layout.PaneID) *session.Session {
@@ -67,37 +68,34 @@ func (ss *Sessions) running() (count int) {
 	return count
 }
 
-func (ss *Sessions) headless() bool { return ss.runner.Headless }
+func (ss *Sessions) headless() bool { return !ss.attended }
 
 // busy reports whether something is still to be written or stopped.
-func (ss *Sessions) busy() bool { return ss.runner.Busy() }
+func (ss *Sessions) busy() bool { return ss.pool.Busy() }
 
-// Start runs Claude Code, at the size that SetStartSize gave.
+// Start runs Claude Code or a shell, at the size that SetStartSize gave.
 func (ss *Sessions) Start(l session.Launch) (*session.Session, error) {
 	l.Size = ss.startSize
-	return ss.addStarted(ss.runner.Start(l))
-}
-
-// StartIn runs Claude Code in a folder, with this process's environment.
-func (ss *Sessions) StartIn(dir string, args ...string) (*session.Session, error) {
-	return ss.Start(session.Launch{Args: args, Command: launch.Parse(args, launch.Program{Dir: dir}), Dir: dir, Env: os.Environ()})
-}
-
-// StartShell runs the user's shell in a folder.
-func (ss *Sessions) StartShell(dir string) (*session.Session, error) {
-	return ss.addStarted(ss.runner.StartShell(session.Launch{Dir: dir, Env: os.Environ(), Size: ss.startSize}))
-}
-
-func (ss *Sessions) addStarted(s *session.Session, err error) (*session.Session, error) {
+	s, err := ss.pool.Start(l)
 	if err != nil {
 		return nil, err
 	}
 	return ss.add(s), nil
 }
 
-// AddStopped adds a stopped session, which starts no process until it is woken.
-func (ss *Sessions) AddStopped(record store.Record) *session.Session {
-	return ss.add(ss.runner.Stopped("", record, false))
+// StartIn runs Claude Code in a folder, with this process's environment.
+func (ss *Sessions) StartIn(dir string, args ...string) (*session.Session, error) {
+	return ss.Start(session.Launch{Args: args, Dir: dir, Env: os.Environ()})
+}
+
+// StartShell runs the user's shell in a folder.
+func (ss *Sessions) StartShell(dir string) (*session.Session, error) {
+	return ss.Start(session.Launch{Shell: true, Dir: dir, Env: os.Environ()})
+}
+
+// AddStopped adds a pane for a row, which has no process until it is woken or takes one.
+func (ss *Sessions) AddStopped(row *roster.Row) *session.Session {
+	return ss.add(ss.pool.Stopped("", row.Record, row.Shell))
 }
 
 func (ss *Sessions) add(s *session.Session) *session.Session {
@@ -107,54 +105,40 @@ func (ss *Sessions) add(s *session.Session) *session.Session {
 	return s
 }
 
-// receive adds a session from another process, in place of standIn if that still waits for it.
-func (ss *Sessions) receive(s, standIn *session.Session) (replaced bool) {
-	waits := ss.Has(standIn) && (standIn.Phase() == session.Stopped || standIn.Phase() == session.Waking)
-	// Two windows that restore one layout have the same keys.
-	if twin := ss.byKey(s.Key); twin != nil && (twin != standIn || !waits) {
-		s.Rekey()
+// End closes a pane, and ends whatever runs in it.
+func (ss *Sessions) End(s *session.Session) { ss.close(s, life.Close{End: true}, func() {}) }
+
+// Close closes a pane whose session is stopped, or on its way there, and stays in
+// the store. It calls closed unless the session turns out to be running.
+func (ss *Sessions) Close(s *session.Session, closed func()) { ss.close(s, life.Close{}, closed) }
+
+func (ss *Sessions) close(s *session.Session, request life.Close, closed func()) {
+	remove := func() {
+		if ss.Has(s) {
+			ss.remove(s)
+			closed()
+		}
 	}
-	if !waits {
-		ss.add(s)
-		return false
+	s.Ask(request, func(err error) {
+		if err == nil {
+			remove()
+		}
+	})
+	if s.Closing() { // the user need not watch the process end
+		remove()
 	}
-	standIn.PassTyped(s)
-	standIn.Close()
-	ss.list[slices.Index(ss.list, standIn)] = s
-	ss.removed(standIn)
-	ss.added()
-	ss.feed.emit(Replaced{standIn, s})
-	return true
 }
 
-// Remove closes a session. A stopped one stays in the store.
-func (ss *Sessions) Remove(s *session.Session) {
-	if !ss.Has(s) {
-		return
-	}
-	s.Close()
+func (ss *Sessions) remove(s *session.Session) {
 	ss.list = slices.DeleteFunc(ss.list, func(other *session.Session) bool { return other == s })
 	ss.removed(s)
 	ss.feed.emit(Removed{s})
 }
 
-// cancelWakes stores what was typed at sessions that would not get it now.
-func (ss *Sessions) cancelWakes() {
-	for _, s := range ss.All() {
-		s.CancelWake()
-	}
-}
-
 // FolderOf returns where a new session beside s starts.
 func (ss *Sessions) FolderOf(s *session.Session) string {
-	ss.followShell(s)
-	return s.Record.Home()
-}
-
-func (ss *Sessions) followShell(s *session.Session) {
-	if s.FollowShell() {
-		ss.feed.emit(Changed{})
-	}
+	s.Refresh()
+	return s.Record().Home()
 }
 
 // SetPlacement takes what a window wants saved with the sessions.
@@ -177,4 +161,4 @@ func (ss *Sessions) InView(s *session.Session) bool { return slices.Contains(ss.
 func (ss *Sessions) SetStartSize(size image.Point) { ss.startSize = size }
 
 // SetTerminal tells every session about the outer terminal.
-func (ss *Sessions) SetTerminal(terminal vt.Host) { ss.runner.SetTerminal(terminal) }
+func (ss *Sessions) SetTerminal(terminal vt.Host) { ss.pool.SetTerminal(terminal) }

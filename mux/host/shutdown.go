@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
@@ -9,7 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/client"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -25,6 +27,7 @@ const handOverLimit = 15 * time.Second
 type Shutdown struct {
 	loop         *loop.Loop
 	sessions     *Sessions
+	client       *client.Client
 	listing      *Listing
 	layouts      *Layouts
 	feed         *feed
@@ -69,7 +72,7 @@ func (d *Shutdown) finished() bool { return d.state.stage == closed && !d.sessio
 func (d *Shutdown) advance() {
 	for {
 		if d.state.in(settling, exiting, closed) {
-			d.sessions.cancelWakes()
+			d.cancelWakes()
 		}
 		before := d.state.stage
 		switch {
@@ -87,13 +90,22 @@ func (d *Shutdown) advance() {
 	}
 }
 
+// cancelWakes stores what was typed at sessions that would not get it now.
+func (d *Shutdown) cancelWakes() {
+	for _, s := range d.sessions.All() {
+		if s.Phase() == session.Waking {
+			d.client.CancelWake(s)
+		}
+	}
+}
+
 func (d *Shutdown) apply(c cause) {
 	var do effect
 	switch d.state, do = d.state.step(c); do {
 	case parkForQuit, parkForQuitNow:
-		d.stopAll(control.Park{Reason: store.Quit, Force: do == parkForQuitNow})
+		d.stopAll(life.Park{Reason: store.Quit, Force: do == parkForQuitNow})
 	case parkForHangUp, parkForSignal:
-		d.stopAll(control.Park{Reason: store.HangUp, Force: do == parkForSignal})
+		d.stopAll(life.Park{Reason: store.HangUp, Force: do == parkForSignal})
 	case startDetachedHost:
 		d.startDetachedHost()
 	case announceParked:
@@ -106,11 +118,11 @@ func (d *Shutdown) apply(c cause) {
 // arrived stops a session that was on its way here when the user went.
 func (d *Shutdown) arrived(s *session.Session) {
 	if d.state.in(hangingUp, draining, terminating) {
-		d.stop(s, control.Park{Reason: store.HangUp, Force: d.state.stage == terminating})
+		d.stop(s, life.Park{Reason: store.HangUp, Force: d.state.stage == terminating})
 	}
 }
 
-func (d *Shutdown) stopAll(request control.Park) {
+func (d *Shutdown) stopAll(request life.Park) {
 	for _, s := range d.sessions.All() {
 		d.stop(s, request)
 	}
@@ -118,26 +130,21 @@ func (d *Shutdown) stopAll(request control.Park) {
 
 // stop parks a session now if it can, and else as soon as it can. A shell is
 // hung up, and an untouched session ends.
-func (d *Shutdown) stop(s *session.Session, request control.Park) {
+func (d *Shutdown) stop(s *session.Session, request life.Park) {
 	quit := request.Reason == store.Quit
-	s.CancelWake()
+	park := func(done func(uint64, error)) { d.client.Park(context.Background(), d.listing.Row(s), request, done) }
 	switch {
 	case s.RunsProgram() && quit && !request.Force: // the user has chosen to let it finish
-	case s.Shell:
-		s.StopShell()
 	case s.Untouched():
-		d.sessions.Remove(s)
-	case s.Phase() == session.Stopped:
-		s.StoreTyped()
+		d.sessions.End(s)
 	default:
-		s.Park(request, func(_ uint64, err error) {
-			_, running := s.Process()
-			_, refused := errors.AsType[*session.Refusal](err)
+		park(func(_ uint64, err error) {
 			switch {
-			case err == nil || !running:
-			case refused || !quit:
-				s.ParkWhenClear(&request)
-			case s.Phase() == session.Live:
+			case err == nil || !quit || s.Phase() != session.Live: // a hang-up's park goes on trying by itself
+			case errors.Is(err, life.ErrRefused):
+				request.WhenClear = true
+				park(func(uint64, error) {})
+			default:
 				d.apply(parkFailed)
 				d.feed.emit(Problem{s, err})
 			}
@@ -147,7 +154,7 @@ func (d *Shutdown) stop(s *session.Session, request control.Park) {
 
 func (d *Shutdown) countParked() (parked int) {
 	for _, s := range d.sessions.list {
-		if !s.Shell && s.Phase() == session.Stopped && d.listing.Elsewhere(s) == nil {
+		if !s.Shell() && s.Phase() == session.Stopped && d.listing.Elsewhere(s) == nil {
 			parked++
 		}
 	}

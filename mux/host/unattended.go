@@ -1,6 +1,8 @@
 package host
 
 import (
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/vt"
@@ -9,7 +11,7 @@ import (
 // unattended is the Listener of a host that has no window.
 type unattended struct {
 	sessions *Sessions
-	client   *Client
+	client   *client.Client
 }
 
 func (unattended) Frame(*session.Session)             {}
@@ -29,12 +31,13 @@ func (u unattended) Event(event Event) {
 
 // wake runs a session here, unless that needs the user's consent.
 func (u unattended) wake(row *roster.Row) {
-	switch s := u.sessions.Find(row); {
-	case s != nil:
-		s.Wake(session.WakeOptions{})
-	case row.State.Stopped():
-		u.sessions.AddStopped(row.Record).Wake(session.WakeOptions{})
-	case row.Detached():
-		u.client.Take(row, nil, func(*session.Session, error) {})
+	s := u.sessions.Find(row)
+	if s == nil && (row.State.Stopped() || row.Detached()) {
+		s = u.sessions.AddStopped(row)
+	}
+	if row.Detached() {
+		u.client.Take(row.Socket, s, false, false, nil)
+	} else if s != nil {
+		u.client.Wake(s, hooks.Consent{})
 	}
 }

@@ -9,6 +9,8 @@ package policy
 import (
 	"slices"
 	"time"
+
+	"github.com/parkmux/parkmux/hooks/state"
 )
 
 // State is what a session is doing. It marshals as a word.
@@ -41,6 +43,19 @@ func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 func (s *State) UnmarshalText(word []byte) error {
 	*s = max(Unknown, State(slices.Index(stateWords[:], string(word))))
 	return nil
+}
+
+// StateOf returns the state of a running session that has been seen.
+func StateOf(activity state.Activity) State {
+	switch activity {
+	case state.Idle:
+		return Idle
+	case state.Working:
+		return Working
+	case state.Blocked:
+		return Blocked
+	}
+	return Unknown
 }
 
 // Stopped reports whether the session has no process.

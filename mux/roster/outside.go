@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
@@ -40,7 +41,7 @@ func outsideRow(running state.Running) (Row, bool) {
 	tracker.SetRegistry(running.Entry)
 	verdict := tracker.Verdict(time.Now())
 	row := Row{Facts: FactsOf(record), Record: record, Asking: verdict.Asking, Evidence: tracker.Evidence()}
-	row.State, row.Outside = StateOf(verdict.Activity), true
+	row.State, row.Outside = policy.StateOf(verdict.Activity), true
 	row.Background, row.Remote = verdict.Background, verdict.Remote
 	return row, true
 }
@@ -64,7 +65,7 @@ func measuredOutsideRow(running state.Running, windows []*Window) (Row, bool) {
 func inPane(p procmem.Process) bool {
 	env, err := p.Environ()
 	return err != nil || len(env) == 0 || slices.ContainsFunc(env, func(entry string) bool {
-		return strings.HasPrefix(entry, hooks.SocketVariable+"=")
+		return strings.HasPrefix(entry, plugin.SocketVariable+"=")
 	})
 }
 
@@ -93,13 +94,13 @@ func resumedBy(from *store.Store, e store.Entry, running state.Running) bool {
 // mayHaveDraft keeps a record from being obsolete: only a wake brings a draft back.
 func mayHaveDraft(from *store.Store, id store.ID) bool {
 	draft, err := from.Draft(id)
-	return err != nil || draft != ""
+	return err != nil || !draft.Empty()
 }
 
-// RunningOutside returns the process that has a stopped session open, if any does.
-func RunningOutside(record store.Record) (Row, bool) {
+// RunningOutside returns the process that has a session open, if any does but own.
+func RunningOutside(record store.Record, own procmem.Process) (Row, bool) {
 	for _, running := range state.ReadRegistry(record.ConfigDir) {
-		if running.SessionID != string(record.ID) || running.MovedTo != "" {
+		if running.SessionID != string(record.ID) || running.MovedTo != "" || running.Process.Within(own) {
 			continue
 		}
 		if inPane(running.Process) {

@@ -13,6 +13,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/mux/policy"
+	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -252,16 +253,34 @@ func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]boo
 	return append(rows, unpublished...), obsolete
 }
 
-// Holder returns the row of the window that has a session's lease.
-func Holder(from *store.Store, record store.Record) Row {
+// Holder returns the row of the window that has a session's lease. It passes over that of one process.
+func Holder(from *store.Store, record store.Record, except procmem.Process) Row {
 	windows, _ := readWindows(from) // without them the place is merely not named
 	for _, w := range windows {
 		for _, row := range w.Rows {
-			if row.Record.ID == record.ID && !row.State.Stopped() {
+			if row.Record.ID == record.ID && !row.State.Stopped() && row.Process() != except {
 				row.Window = w
 				return row
 			}
 		}
 	}
 	return Row{Record: record}
+}
+
+// Addresses returns the sockets of the panes that may answer for a session, the likeliest first. It blocks.
+func Addresses(from *store.Store, id store.ID) (addresses []string) {
+	// The record names the owner before its window has published that.
+	if entry, err := from.Get(id); err == nil && entry.Held && entry.Socket != "" {
+		addresses = append(addresses, entry.Socket)
+	}
+	windows, _ := readWindows(from) // without them, the lease still keeps two owners apart
+	var stopped []string
+	for _, w := range windows {
+		if at := slices.IndexFunc(w.Rows, func(row Row) bool { return row.Record.ID == id }); at >= 0 {
+			addresses = append(addresses, w.Rows[at].Socket)
+		} else if socket := w.Stopped[id]; socket != "" {
+			stopped = append(stopped, socket)
+		}
+	}
+	return append(addresses, stopped...)
 }

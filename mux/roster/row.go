@@ -26,13 +26,15 @@ type Row struct {
 	Record store.Record `json:"record"`
 
 	// These are set for one that is in a pane.
-	Pane        layout.PaneID  `json:"pane,omitzero"`
-	Shell       bool           `json:"shell,omitzero"`
-	Socket      string         `json:"socket,omitzero"`
-	Asking      string         `json:"asking,omitzero"`
-	Evidence    state.Evidence `json:"evidence,omitzero"`
-	Leaking     bool           `json:"leaking,omitzero"`
-	ParkPending bool           `json:"park_pending,omitzero"`
+	Pane     layout.PaneID  `json:"pane,omitzero"`
+	Shell    bool           `json:"shell,omitzero"`
+	Socket   string         `json:"socket,omitzero"`
+	Asking   string         `json:"asking,omitzero"`
+	Evidence state.Evidence `json:"evidence,omitzero"`
+	Leaking  bool           `json:"leaking,omitzero"`
+	// Parking is set while a park is under way, whose end a wake waits for.
+	Parking     bool `json:"parking,omitzero"`
+	ParkPending bool `json:"park_pending,omitzero"`
 
 	// Window is set for one that is in another process.
 	Window *Window `json:"-"`
@@ -51,6 +53,8 @@ type Window struct {
 	// the machine's memory for all of them.
 	UsedAt time.Time `json:"used_at,omitzero"`
 	Rows   []Row     `json:"rows,omitempty"`
+	// Stopped is the address of each pane that shows a stopped session.
+	Stopped map[store.ID]string `json:"stopped,omitempty"`
 	// Outside is that window's measure of the sessions outside parkmux, by pid.
 	Outside map[int]Memory `json:"outside,omitempty"`
 }
@@ -81,19 +85,6 @@ func FactsOf(r store.Record) policy.Facts {
 		facts.State = policy.Interrupted
 	}
 	return facts
-}
-
-// StateOf returns the state of a running session that has been seen.
-func StateOf(activity state.Activity) policy.State {
-	switch activity {
-	case state.Idle:
-		return policy.Idle
-	case state.Working:
-		return policy.Working
-	case state.Blocked:
-		return policy.Blocked
-	}
-	return policy.Unknown
 }
 
 // Titles are the names that Herdr has given, by session id.

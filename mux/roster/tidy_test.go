@@ -66,7 +66,7 @@ func (f fixture) save(r store.Record, draft string) {
 	lease, err := f.store.Acquire(r.ID)
 	f.check(err)
 	r.Dir = f.home
-	f.check(errors.Join(lease.Save(r), lease.SaveDraft(draft), lease.Close()))
+	f.check(errors.Join(lease.Save(r), lease.SaveDraft(store.Draft{Text: draft}, store.PowerCut), lease.Close()))
 }
 
 // saveResumed stores a session whose transcript has a turn from after its park.
@@ -196,7 +196,7 @@ func TestListingChangesNothing(t *testing.T) {
 				t.Errorf("due: %t, windows: %v", snapshot.TidyDue(), snapshot.Windows)
 			}
 		}
-		Holder(f.store, store.Record{ID: parkedID})
+		Holder(f.store, store.Record{ID: parkedID}, procmem.Process{})
 		if problems, err := f.store.Problems(); err != nil || len(problems) != 2 {
 			t.Errorf("check would report %v, %v", problems, err)
 		}

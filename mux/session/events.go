@@ -1,17 +1,19 @@
 package session
 
 import (
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/panes"
 	"github.com/parkmux/parkmux/panes/vt"
-	"github.com/parkmux/parkmux/store"
 )
 
-// Observer follows the sessions of a Host.
+// Observer follows the sessions of a Pool.
 type Observer interface {
 	// Frame and Output are those of panes.Handler, for what Screen returns.
 	Frame(*Session)
 	Output(*Session)
+	// Event is called after the step that caused it, and so may ask anything of a session.
 	Event(*Session, Event)
 }
 
@@ -21,22 +23,12 @@ type Event interface{ event() }
 type (
 	// Changed means that the session's Row, Phase or Screen may be different.
 	Changed struct{}
+	// News is that of the life cycle, other than Ended and Moved.
+	News struct{ life.News }
+	// Signal is that of the program, other than ParkAsked.
+	Signal struct{ hooks.Signal }
 	// Forward is something that the program asked of the terminal itself.
 	Forward struct{ vt.Event }
-	// Prompted means that a person has typed a prompt.
-	Prompted struct{}
-	// Finished means that a turn has ended and no other follows.
-	Finished struct{}
-	// Blocked means that the session has begun to wait for an answer.
-	Blocked struct{}
-	// WakeBegan means that a wake is under way.
-	WakeBegan struct{}
-	// Resumed means that an earlier conversation is open again, by any route.
-	Resumed struct{}
-	// Parked means that the process has been stopped, for Record.Reason.
-	Parked struct{}
-	// Left means that a conversation is no longer running here.
-	Left struct{ Record store.Record }
 	// Exited means that the process ended without being parked. A session that
 	// is Kept is now Stopped; any other is Gone.
 	Exited struct {
@@ -47,14 +39,11 @@ type (
 	}
 	// Moved means that another parkmux has taken the pane.
 	Moved struct{ control.Take }
-	// Arrived means that the pane has come from another parkmux, and runs here now.
-	Arrived struct{}
-	// Failed is an error that no caller is waiting for.
-	Failed struct{ Err error }
-	// Suspended means that Ctrl+Z was undone.
-	Suspended struct{}
-	// SaveAsked is /save, or /save list.
-	SaveAsked struct{ List bool }
+	// ParkRefused is a /park that did not park.
+	ParkRefused struct {
+		Request life.Park
+		Err     error
+	}
 	// Rung means that another window asks this one to draw attention.
 	Rung struct{}
 	// OpenAsked is parkmux typed in a shell pane. Reply must be called.
@@ -64,20 +53,27 @@ type (
 	}
 )
 
-func (Changed) event()   {}
-func (Forward) event()   {}
-func (Prompted) event()  {}
-func (Finished) event()  {}
-func (Blocked) event()   {}
-func (WakeBegan) event() {}
-func (Resumed) event()   {}
-func (Parked) event()    {}
-func (Left) event()      {}
-func (Exited) event()    {}
-func (Moved) event()     {}
-func (Arrived) event()   {}
-func (Failed) event()    {}
-func (Suspended) event() {}
-func (SaveAsked) event() {}
-func (Rung) event()      {}
-func (OpenAsked) event() {}
+func (Changed) event()     {}
+func (News) event()        {}
+func (Signal) event()      {}
+func (Forward) event()     {}
+func (Exited) event()      {}
+func (Moved) event()       {}
+func (ParkRefused) event() {}
+func (Rung) event()        {}
+func (OpenAsked) event()   {}
+
+// eventOf adds to news what only the driver knows.
+func (s *Session) eventOf(news life.News) Event {
+	switch n := news.(type) {
+	case life.Ended:
+		exited := s.process.exit
+		exited.Kept, s.process.exit = n.Kept, Exited{}
+		return exited
+	case life.Moved:
+		return Moved{s.machine.requests[n.By].take}
+	case life.Parked:
+		s.disk.addFreed(s.Record().Freed)
+	}
+	return News{news}
+}

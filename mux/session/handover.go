@@ -1,19 +1,19 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"os"
 	"slices"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/control"
-	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/panes"
-	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/panes/vt"
-	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 	"golang.org/x/sys/unix"
 )
@@ -21,147 +21,167 @@ import (
 // A hand-over has four steps:
 //
 //  1. The taker asks, naming the formats that it reads.
-//  2. The giver stops reading the pane, and sends its descriptors and state.
+//  2. The giver stops reading the pane, and sends its descriptors and a control.Parcel.
 //  3. The taker rebuilds the pane, still without reading, and says that it is ready.
-//  4. The giver lets go and says so, or says that it has gone on after all.
+//  4. The giver lets go and says so, with the keys typed meanwhile, or says that it has gone on after all.
 //
 // Only one side ever reads the pty. Whoever outlives the other keeps the pane,
 // except that a taker that dies after step 4 leaves the session interrupted.
 const (
-	handoverFormat = 1
 	// handoverLimit is how long a pane may stand still for a taker.
 	handoverLimit = 5 * time.Second
+	// parcelLimit is how long a taker waits for the pane, which may first have to finish a park.
+	parcelLimit = 15 * time.Second
 )
 
-// parcel is a pane in transit. The pty, the socket and the lease, if there is
-// one, go with it in that order.
-type parcel struct {
-	Error    string          `json:"error,omitzero"`
-	Format   int             `json:"format"`
-	Key      layout.PaneID   `json:"key"`
-	Shell    bool            `json:"shell"`
-	Record   store.Record    `json:"record"`
-	Process  procmem.Process `json:"process"`
-	Socket   string          `json:"socket"`
-	Run      run             `json:"run"`
-	Screen   []byte          `json:"screen"`
-	Unsent   []byte          `json:"unsent"`
-	Held     string          `json:"held"`
-	Terminal *vt.Host        `json:"terminal"`
-}
-
-// signal is the message of steps 3 and 4.
-type signal struct {
-	Go bool `json:"go"`
-}
-
-func (s *Session) give(take control.Take, conn *control.Conn) {
+func (k *socket) give(take control.Take, taker *control.Conn) {
 	refuse := func(err error) {
-		s.host.Loop.Go(func() {
-			defer conn.Close()
-			if conn.SendFiles() == nil {
-				_ = control.Send(conn, parcel{Error: text.Describe(err)})
+		taker.Limit(handoverLimit)
+		if taker.SendFiles() == nil {
+			// A taker of another version may not know the code, so it gets the words too.
+			outcome := control.OutcomeOf(err, text.Describe)
+			outcome.Cause = text.Describe(err)
+			_ = control.Send(taker, control.Parcel{Outcome: outcome})
+		}
+		taker.Close()
+	}
+	if !slices.Contains(take.Formats, control.HandoverFormat) {
+		refuse(life.ErrVersion)
+		return
+	}
+	r := &request{caller: taker, take: take}
+	r.done = func(err error) {
+		if r.caller != nil { // it was never offered the pane
+			refuse(err)
+		}
+	}
+	k.session.ask(life.Give{}, r)
+}
+
+// offer is step 2.
+func (k *socket) offer(e life.Offer) {
+	s := k.session
+	r, pane := s.machine.requests[e.To], s.process.pane
+	k.taker, r.caller = r.caller, nil
+	s.Flush()
+	master, unsent := pane.Pause()
+	k.listener.Pause(func() {
+		parcel := control.Parcel{
+			Format: control.HandoverFormat, Process: pane.Process, Socket: k.path(),
+			Screen: pane.Term.Snapshot(), Unsent: unsent, Terminal: s.pool.terminal, Agent: s.process.agent.Export(),
+		}
+		parcel.Pack(e.Carried)
+		fds, taker := []int{master, k.listener.Fd()}, k.taker
+		s.disk.writes.do(func() func() {
+			if s.disk.lease != nil {
+				fds = append(fds, int(s.disk.lease.File().Fd()))
+			}
+			err := sendParcel(taker, fds, parcel)
+			return func() {
+				if err != nil {
+					k.keep()
+				}
+				s.feed(life.Offered{Err: err})
 			}
 		})
-	}
-	switch {
-	case !slices.Contains(take.Formats, handoverFormat):
-		refuse(text.HandoverVersion.Err())
-		return
-	case !s.movable() || s.socket.Pausing(): // the latter for another taker
-		refuse(text.HandoverBusy.Err())
-		return
-	}
-	s.host.pending++
-	s.socket.Pause(func() {
-		if !s.movable() { // one of the last requests began a park
-			s.host.pending--
-			refuse(text.HandoverBusy.Err())
-			s.resumeSocket()
-			return
-		}
-		s.send(conn, take)
 	})
 }
 
-func (s *Session) movable() bool { return s.phase == Live && !s.exchanging() }
-
-func (s *Session) send(conn *control.Conn, take control.Take) {
-	s.reclaimEcho()
-	s.phase = Moving
-	master, unsent := s.pane.Pause()
-	fds := []int{master, s.socket.Fd()}
-	contents := parcel{
-		Format: handoverFormat, Key: s.Key, Shell: s.Shell, Record: s.Record, Process: s.pane.Process,
-		Socket: s.socket.Path, Run: s.run, Screen: s.pane.Term.Snapshot(), Unsent: unsent, Held: s.input.held,
-		Terminal: s.host.terminal,
+// sendParcel blocks until the taker is ready.
+func sendParcel(taker *control.Conn, fds []int, parcel control.Parcel) error {
+	taker.Limit(handoverLimit)
+	err := taker.SendFiles(fds...)
+	if err == nil {
+		err = control.Send(taker, parcel)
 	}
-	s.ledger.do(func() error {
-		defer conn.Close()
-		conn.Limit(handoverLimit)
-		if s.ledger.lease != nil {
-			fds = append(fds, int(s.ledger.lease.File().Fd()))
-		}
-		err := conn.SendFiles(fds...)
-		if err == nil {
-			err = control.Send(conn, contents)
-		}
-		var ready signal
-		if err == nil {
-			ready, err = control.Receive[signal](conn)
-		}
-		conn.Limit(handoverLimit)
-		// A taker that has died cannot be told, and then the pane stays.
-		if err = errors.Join(err, control.Send(conn, ready)); err != nil || !ready.Go {
-			return errors.Join(err, text.HandoverBusy.Err())
-		}
-		_ = s.ledger.release() // the taker's descriptor keeps the lock
+	var ready control.Verdict
+	if err == nil {
+		ready, err = control.Receive[control.Verdict](taker)
+	}
+	if err != nil || !ready.Go {
+		return life.ErrBusy
+	}
+	return nil
+}
+
+// commit is step 4. It is done on the loop, so that no key falls between the two sides.
+func (k *socket) commit(e life.Commit) {
+	s := k.session
+	k.taker.Limit(handoverLimit)
+	if control.Send(k.taker, control.LetGo(e.Keys)) != nil { // a taker that has died cannot be told, and then the pane stays
+		k.keep()
+		s.feedNext(life.Committed{Err: life.ErrBusy})
+		return
+	}
+	k.taker.Close()
+	k.listener.Release()
+	k.listener = nil
+	s.disk.writes.do(func() func() {
+		_ = s.disk.release() // the taker's descriptor keeps the lock
 		return nil
-	}, func(err error) {
-		s.host.pending--
-		if err == nil {
-			s.input.held = "" // it has gone with the pane
-			s.detach(true)
-			s.phase = Gone
-			s.emit(Moved{take})
-			return
-		}
-		if s.pane != nil {
-			s.resume()
-		}
 	})
+	s.feedNext(life.Committed{})
 }
 
-func (s *Session) resume() {
-	s.phase = Live
-	if err := s.pane.Resume(); err != nil {
-		s.emit(Failed{err})
-	}
-	s.resumeSocket()
-	s.Resize(s.size)
-	s.Refresh()
-	s.save()
-	s.checkpoint.Set(checkpointAfter)
-	if s.run.Worked {
-		s.rest.Set(restAfter)
-	}
+// keep goes on with a pane that was not taken.
+func (k *socket) keep() {
+	k.taker.Limit(handoverLimit)
+	_ = control.Send(k.taker, control.Verdict{})
+	k.taker.Close()
+	k.session.process.attachAgent()
+	k.resume()
 }
 
-func (s *Session) resumeSocket() {
-	if s.socket == nil {
-		return
+func (k *socket) resume() {
+	s := k.session
+	if err := errors.Join(s.process.pane.Resume(), k.listener.Resume()); err != nil {
+		s.emit(News{life.Failed{Err: err}})
 	}
-	if err := s.socket.Resume(); err != nil {
-		s.emit(Failed{err})
-	}
+	s.process.pane.Resize(s.screen.size.X, s.screen.size.Y)
+}
+
+// Take brings the process that listens on a socket into this pane, which must be
+// stopped. attended means that a user is here to see it.
+func (s *Session) Take(socket string, take control.Take, attended bool, done func(error)) {
+	take.Formats = []int{control.HandoverFormat}
+	s.ask(life.Take{Attended: attended}, &request{done: done, take: take, from: socket})
 }
 
 // received is a parcel that is ours.
 type received struct {
-	parcel
-	term  *vt.Terminal
-	fds   []int
-	lease *store.Lease
+	control.Parcel
+	verdict control.Verdict
+	term    *vt.Terminal
+	agent   hooks.Agent
+	fds     []int
+	lease   *store.Lease
+}
+
+func (k *socket) fetch(r *request) {
+	s := k.session
+	s.disk.writes.do(func() func() {
+		var got received
+		if err := s.pool.receive(r, &got); err != nil {
+			got.close()
+			return func() { s.feed(life.Arrived{Err: err}) }
+		}
+		s.disk.lease = got.lease
+		return func() { k.adopt(got) }
+	})
+}
+
+func (k *socket) adopt(got received) {
+	s, pool := k.session, k.session.pool
+	if !s.screen.sized { // no terminal shows it, so it stays as it was
+		s.screen.size, pool.terminal = image.Pt(got.term.Size()), cmp.Or(pool.terminal, got.Terminal)
+	}
+	k.close()
+	k.listener = control.Adopt(pool.Loop, got.Socket, got.fds[1], k.handler())
+	s.process.attach(panes.Adopt(pool.Loop, got.fds[0], got.Process, got.term, got.Unsent, s.process.handler()), got.agent)
+	s.disk.checked = got.Record.ID
+	k.resume()
+	s.feed(life.Arrived{Carried: got.Unpack(), Keys: got.verdict.Typed(), Process: life.Process{Process: got.Process, Socket: got.Socket}})
+	s.Refresh()
 }
 
 func (r *received) close() {
@@ -173,78 +193,46 @@ func (r *received) close() {
 	}
 }
 
-// Take brings the pane that listens on socket into this process.
-func (h *Host) Take(socket string, request control.Take, done func(*Session, error)) {
-	h.pending++
-	var r received
-	loop.Async(h.Loop, func() error {
-		err := h.receive(socket, request, &r)
-		if err != nil {
-			r.close()
-		}
-		return err
-	}, func(err error) {
-		h.pending--
-		if err != nil {
-			done(nil, text.NotTaken.Wrap(err))
-			return
-		}
-		s := h.newSession(r.Key, image.Pt(r.term.Size()))
-		s.Shell, s.Record, s.run, s.input.held, s.ledger.lease = r.Shell, r.Record, r.Run, r.Held, r.lease
-		if h.terminal == nil && h.Headless {
-			h.terminal = r.Terminal
-		}
-		s.attach(panes.Adopt(h.Loop, r.fds[0], r.Process, r.term, r.Unsent, s.paneHandler()),
-			control.Adopt(h.Loop, r.Socket, r.fds[1], s.serve))
-		if request := s.run.WhenClear; !h.Headless && request != nil && request.Reason != store.ByHand {
-			s.run.WhenClear = nil // it was only waiting for someone to come back
-		}
-		s.phase = Moving
-		done(s, nil)
-		s.resume()
-		s.emit(Arrived{})
-	})
-}
-
-// receive fills r in, and leaves there what is to be closed after an error. It blocks.
-func (h *Host) receive(socket string, request control.Take, r *received) error {
-	conn, err := control.Dial(socket, handoverLimit+askMargin)
+// receive is steps 1 and 3. It fills got in, and leaves there what is to be closed after an error. It blocks.
+func (p *Pool) receive(r *request, got *received) error {
+	giver, err := control.Dial(r.from, parcelLimit)
 	if err != nil {
-		return err
+		return control.Unanswered(err)
 	}
-	defer conn.Close()
-	request.Formats = []int{handoverFormat}
-	if err := control.Send(conn, control.Request{Take: &request}); err != nil {
-		return err
+	defer giver.Close()
+	if err = control.Send(giver, control.Request{Take: &r.take}); err == nil {
+		got.fds, err = giver.ReceiveFiles()
 	}
-	if r.fds, err = conn.ReceiveFiles(); err != nil {
-		return err
-	}
-	if r.parcel, err = control.Receive[parcel](conn); err != nil {
-		return err
+	if err == nil {
+		got.Parcel, err = control.Receive[control.Parcel](giver)
 	}
 	switch {
-	case r.Error != "":
-		return text.Quoted.Err(r.Error)
-	case r.Format != handoverFormat || len(r.fds) < 2:
-		return text.HandoverVersion.Err()
+	case err != nil:
+		return control.Unanswered(err)
+	case got.Code != "":
+		return got.Code
+	case got.Cause != "" || got.Format != control.HandoverFormat || len(got.fds) < 2:
+		return life.ErrVersion
 	}
-	if r.term, err = vt.Restore(r.Screen, h.emulatorOptions()); err != nil {
+	if got.term, err = vt.Restore(got.Screen, p.emulator); err != nil {
 		return err
 	}
-	if len(r.fds) > 2 {
-		file := os.NewFile(uintptr(r.fds[2]), "lease")
-		r.fds = r.fds[:2]
-		if r.lease, err = h.Store.AdoptLease(r.Record.ID, file); err != nil {
+	if got.agent, err = p.program(got.Shell).Adopt(got.Record, got.Agent); err != nil {
+		return err
+	}
+	if len(got.fds) > 2 {
+		file := os.NewFile(uintptr(got.fds[2]), "lease")
+		got.fds = got.fds[:2]
+		if got.lease, err = p.Store.AdoptLease(got.Record.ID, file); err != nil {
 			_ = file.Close()
 			return err
 		}
 	}
 	// From here only the giver's word, or its death, decides: it may be slow.
-	conn.Limit(0)
-	_ = control.Send(conn, signal{Go: true})
-	if verdict, err := control.Receive[signal](conn); err == nil && !verdict.Go {
-		return text.HandoverBusy.Err()
+	giver.Limit(0)
+	_ = control.Send(giver, control.Verdict{Go: true})
+	if got.verdict, err = control.Receive[control.Verdict](giver); err == nil && !got.verdict.Go {
+		return life.ErrBusy
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/panes/vt"
@@ -37,7 +38,7 @@ func floodWith(rng *rand.Rand, lines int) []byte {
 	return append(out, "\x1b]0;the end\a"...)
 }
 
-// ground is a loop and a store for hosts to share.
+// ground is a loop and a store for pools to share.
 type ground struct {
 	t     *testing.T
 	dir   string
@@ -64,23 +65,25 @@ func (g *ground) must(err error) {
 	}
 }
 
-func (g *ground) host(scrollback int) *session.Host {
-	return &session.Host{Loop: g.loop, Store: g.store, Observer: unwatched{}, Scrollback: scrollback}
+func (g *ground) pool(scrollback int) *session.Pool {
+	return session.NewPool(g.loop, session.Options{Store: g.store, Scrollback: scrollback}, unwatched{})
 }
 
-func (g *ground) start(host *session.Host, script string) *session.Session {
+func end(s *session.Session) { s.Ask(life.Close{End: true}, nil) }
+
+func (g *ground) start(pool *session.Pool, script string) *session.Session {
 	shell := filepath.Join(g.dir, "shell")
 	g.must(os.WriteFile(shell, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
-	pane, err := host.StartShell(session.Launch{Dir: g.dir, Env: []string{"SHELL=" + shell, "PATH=/usr/bin:/bin"}, Size: image.Pt(80, 24)})
+	pane, err := pool.Start(session.Launch{Shell: true, Dir: g.dir, Env: []string{"SHELL=" + shell, "PATH=/usr/bin:/bin"}, Size: image.Pt(80, 24)})
 	g.must(err)
 	return pane
 }
 
 func TestTwoTakersAtOnceAreBothAnswered(t *testing.T) {
 	g := newGround(t)
-	host := g.host(0)
-	pane := g.start(host, "exec cat")
-	defer pane.Close()
+	pool := g.pool(0)
+	pane := g.start(pool, "exec cat")
+	defer end(pane)
 	var takers [2]*control.Conn
 	for i := range takers {
 		var err error
@@ -91,7 +94,7 @@ func TestTwoTakersAtOnceAreBothAnswered(t *testing.T) {
 	}
 	answered, offered := 0, 0
 	for _, conn := range takers {
-		g.must(control.Send(conn, control.Request{Take: &control.Take{Formats: []int{1}}}))
+		g.must(control.Send(conn, control.Request{Take: &control.Take{Formats: []int{control.HandoverFormat}}}))
 		go func() {
 			fds, err := conn.ReceiveFiles()
 			conn.Close()
@@ -104,10 +107,11 @@ func TestTwoTakersAtOnceAreBothAnswered(t *testing.T) {
 			})
 		}()
 	}
-	for answered < len(takers) || host.Busy() {
+	// Each hangs up on the offer, after which the pane is free for the other.
+	for answered < len(takers) || pool.Busy() {
 		g.loop.Turn()
 	}
-	if offered != 1 || pane.Phase() != session.Live {
+	if offered == 0 || pane.Phase() != session.Live {
 		t.Errorf("%d takers were offered the pane, which is now in phase %d", offered, pane.Phase())
 	}
 }
@@ -122,9 +126,9 @@ func TestAFloodingPaneMovesAHundredTimesUnharmed(t *testing.T) {
 	feed, err := os.OpenFile(pipe, os.O_RDWR, 0)
 	must(err)
 	defer feed.Close()
-	hosts := [2]*session.Host{g.host(lines), g.host(lines)}
-	pane := g.start(hosts[0], "stty raw -echo; exec cat pipe")
-	defer func() { pane.Close() }()
+	pools := [2]*session.Pool{g.pool(lines), g.pool(lines)}
+	pane := g.start(pools[0], "stty raw -echo; exec cat pipe")
+	defer func() { end(pane) }()
 	process, _ := pane.Process()
 
 	// Each move lets another piece through, so the program writes during all of them.
@@ -143,11 +147,9 @@ func TestAFloodingPaneMovesAHundredTimesUnharmed(t *testing.T) {
 		pieces <- rest[:size]
 		rest = rest[size:]
 		old := pane
-		hosts[(move+1)%2].Take(old.Socket(), control.Take{}, func(taken *session.Session, err error) {
-			must(err)
-			pane = taken
-		})
-		for pane == old || old.Phase() != session.Gone {
+		pane = pools[(move+1)%2].Stopped("", store.Record{}, true)
+		pane.Take(old.Socket(), control.Take{}, false, must)
+		for pane.Phase() != session.Live || old.Phase() != session.Gone {
 			l.Turn()
 		}
 	}

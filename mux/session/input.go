@@ -1,140 +1,157 @@
 package session
 
 import (
-	"syscall"
-	"time"
-
-	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/life"
+	"github.com/parkmux/parkmux/panes/vt"
 )
 
-// input is the state of what the user types at a session.
+// maxEarly bounds the keys that are kept for a program that never comes up.
+const maxEarly = 1024
+
+// input gathers the tokens of one read from the terminal, so that they reach the process in one piece.
 type input struct {
-	outgoing []byte // the present read, passed on in one piece as it came
-	// held is text typed while there was no prompt to take it.
-	held   string
-	heldAt time.Time
-	echo   *echo
-	// typedAt is when a key last went to the prompt, or zero if that was Enter.
-	typedAt time.Time
-	// commanding is set while Claude Code waits for the answer to /park.
-	commanding bool
-	pasting    bool
-	diverted   bool // the paste under way is being held
-	marked     bool // the program gets its start and end
-	// editorOwed is set from parkmux's press of the editor key until the editor is called.
-	editorOwed bool
+	batching bool
+	// raw and text are the run of text so far, and paste the paste under way.
+	raw, text, paste []byte
+	outgoing         []byte
 }
 
 // Input takes a key, or a part of a paste. Flush passes it on.
-//
-// While the session is not ready, only text is kept, so that no key can submit
-// a prompt or answer a dialog that the user has not seen.
 func (s *Session) Input(t keys.Token) {
 	in := &s.input
-	now := time.Now()
-	if t.Kind == keys.KindKey && (t.Key.Released || t.Key.IsModifier()) {
-		if s.takesKeys(now) {
-			in.outgoing = append(in.outgoing, t.Raw...)
-		}
+	in.batching = true
+	if text := t.Key.Text(); t.Kind == keys.KindKey && text != "" {
+		in.raw, in.text = append(in.raw, t.Raw...), append(in.text, text...)
 		return
 	}
-	s.Record.LastUsed = now
-	direct := s.takesKeys(now)
-	switch t.Kind {
-	case keys.KindPasteStart:
-		in.pasting, in.diverted = true, !direct
-		in.marked = direct && s.pane.Term.Modes().BracketedPaste
-	case keys.KindPasteData:
-		direct = !in.diverted
-	case keys.KindPasteEnd:
-		in.pasting, direct = false, !in.diverted
-	}
-	if !direct {
-		s.hold(t, now)
-		return
-	}
-	if in.marked || t.Kind != keys.KindPasteStart && t.Kind != keys.KindPasteEnd {
-		in.outgoing = append(in.outgoing, t.Raw...)
-	}
-	if s.Shell {
-		return
-	}
-	in.editorOwed, in.typedAt, s.run.DraftTyped = false, now, true
-	if s.run.Confirmed {
-		s.settle.Ensure(settleAfter)
-	}
+	in.endRun(s)
 	switch {
-	case t.Key.Is(keys.Key{Code: keys.Enter}):
-		in.typedAt = time.Time{}
-		s.run.Entered, s.run.Queued = true, s.verdict.Activity == state.Working && s.Prompt().Submits()
-	case t.Key.Is(keys.Key{Code: 'z', Mods: keys.Ctrl}) && s.pane.Term.Modes().BracketedPaste:
-		s.undoSuspend(0, false)
+	case t.Kind == keys.KindPasteStart:
+	case t.Kind == keys.KindPasteData:
+		in.paste = append(in.paste, t.Raw...)
+	case t.Kind == keys.KindPasteEnd:
+		pasted := string(in.paste)
+		in.paste = nil
+		s.feed(life.Typed{Key: draft.Pasted(pasted)})
+	case t.Key.Released || t.Key.IsModifier():
+		s.Pass(t.Raw)
+	default:
+		s.feed(life.Typed{Key: keyOf(t)})
 	}
 }
 
-// Pass gives the program bytes that are no use of it: a focus or mouse report.
+// Pass gives the program bytes that are no use of it, such as a focus or mouse report, unless keys are being held.
 func (s *Session) Pass(report []byte) {
-	if s.phase == Live && s.editing == nil {
+	if s.input.endRun(s); !s.State().Holding() {
 		s.input.outgoing = append(s.input.outgoing, report...)
 	}
 }
 
 // Flush sends what Input and Pass have taken.
 func (s *Session) Flush() {
-	if s.pane != nil {
-		s.pane.Send(s.input.outgoing)
-	}
-	s.input.outgoing = s.input.outgoing[:0]
+	s.input.endRun(s)
+	s.input.batching = false
+	s.input.sendUnlessBatching(s)
 }
 
-// Used resets the idle clock, for use that is not typing.
-func (s *Session) Used() { s.Record.LastUsed = time.Now() }
+func (in *input) endRun(s *Session) {
+	if len(in.raw) > 0 {
+		key := draft.Key{Edit: draft.Insert, Raw: string(in.raw), Text: string(in.text)}
+		in.raw, in.text = in.raw[:0], in.text[:0]
+		s.feed(life.Typed{Key: key})
+	}
+}
 
-// Submit sends a prompt, provided that the prompt box is ready and empty.
+func (in *input) write(s *Session, w life.Write) {
+	p := &s.process
+	if p.pane == nil {
+		return
+	}
+	switch pasted := w.Key.Edit == draft.Paste; {
+	case pasted && p.pane.Term.Modes().BracketedPaste:
+		in.outgoing = append(append(append(in.outgoing, "\x1b[200~"...), w.Key.Raw...), "\x1b[201~"...)
+	case pasted && w.Late && s.Shell(): // it has yet to ask for the markers, without which it would run each line
+		in.outgoing = append(in.outgoing, vt.Sanitize(w.Key.Raw)...)
+	default:
+		in.outgoing = append(in.outgoing, w.Key.Raw...)
+	}
+	if !s.State().Report.Up && len(p.early) < maxEarly {
+		p.early = append(p.early, w)
+	}
+	p.agent.Typed(w.Key)
+}
+
+func (in *input) sendUnlessBatching(s *Session) {
+	if in.batching || len(in.outgoing) == 0 {
+		return
+	}
+	if s.process.pane != nil {
+		s.process.pane.Send(in.outgoing)
+	}
+	if in.outgoing = in.outgoing[:0]; cap(in.outgoing) > 1<<16 {
+		in.outgoing = nil
+	}
+}
+
+// keyOf gives a key the meaning that it has in a line editor.
+func keyOf(t keys.Token) draft.Key {
+	key := draft.Key{Raw: string(t.Raw)}
+	for _, binding := range bindings {
+		if t.Key.Is(binding.key) {
+			if key.Edit = binding.edit; key.Edit == draft.Insert {
+				key.Text = "\n"
+			}
+			return key
+		}
+	}
+	key.Text = t.Key.String()
+	return key
+}
+
+var bindings = [...]struct {
+	key  keys.Key
+	edit draft.Edit
+}{
+	{keys.Key{Code: keys.Enter}, draft.Submit},
+	{keys.Key{Code: keys.Enter, Mods: keys.Shift}, draft.Insert},
+	{keys.Key{Code: keys.Enter, Mods: keys.Alt}, draft.Insert},
+	{keys.Key{Code: 'j', Mods: keys.Ctrl}, draft.Insert},
+	{keys.Key{Code: keys.Esc}, draft.Cancel},
+	{keys.Key{Code: 'c', Mods: keys.Ctrl}, draft.Cancel},
+
+	{keys.Key{Code: keys.Left}, draft.Left},
+	{keys.Key{Code: keys.Right}, draft.Right},
+	{keys.Key{Code: 'f', Mods: keys.Ctrl}, draft.Right},
+	{keys.Key{Code: keys.Left, Mods: keys.Alt}, draft.WordLeft},
+	{keys.Key{Code: keys.Left, Mods: keys.Ctrl}, draft.WordLeft},
+	{keys.Key{Code: 'b', Mods: keys.Alt}, draft.WordLeft},
+	{keys.Key{Code: keys.Right, Mods: keys.Alt}, draft.WordRight},
+	{keys.Key{Code: keys.Right, Mods: keys.Ctrl}, draft.WordRight},
+	{keys.Key{Code: 'f', Mods: keys.Alt}, draft.WordRight},
+	{keys.Key{Code: keys.Home}, draft.LineStart},
+	{keys.Key{Code: 'a', Mods: keys.Ctrl}, draft.LineStart},
+	{keys.Key{Code: keys.End}, draft.LineEnd},
+	{keys.Key{Code: 'e', Mods: keys.Ctrl}, draft.LineEnd},
+
+	{keys.Key{Code: keys.Backspace}, draft.DeleteLeft},
+	{keys.Key{Code: keys.Backspace, Mods: keys.Shift}, draft.DeleteLeft},
+	{keys.Key{Code: 'h', Mods: keys.Ctrl}, draft.DeleteLeft},
+	{keys.Key{Code: keys.Delete}, draft.DeleteRight},
+	{keys.Key{Code: keys.Backspace, Mods: keys.Alt}, draft.DeleteWordLeft},
+	{keys.Key{Code: keys.Backspace, Mods: keys.Ctrl}, draft.DeleteWordLeft},
+	{keys.Key{Code: 'd', Mods: keys.Alt}, draft.DeleteWordRight},
+	{keys.Key{Code: 'w', Mods: keys.Ctrl}, draft.DeleteFieldLeft},
+	{keys.Key{Code: 'u', Mods: keys.Ctrl}, draft.DeleteToStart},
+	{keys.Key{Code: 'k', Mods: keys.Ctrl}, draft.DeleteToEnd},
+}
+
+// Submit sends a first prompt, provided that the prompt box is ready and surely empty.
 func (s *Session) Submit(prompt string) bool {
-	s.Refresh()
-	if s.phase != Live || !s.ready() || s.prompt.HasDraft || s.verdict.Activity != state.Idle {
+	if !s.Untouched() || !s.Ready() || s.State().Holding() || !s.Row().State.AtRest() {
 		return false
 	}
-	s.run.Touched = true
-	s.pane.Send([]byte(paste(prompt)))
-	s.submitOnceShown(0)
+	s.feed(life.Dictated{Text: draft.Printable(prompt)})
 	return true
-}
-
-// submitOnceShown presses Enter by itself: with the text, it would be part of the paste.
-func (s *Session) submitOnceShown(tries int) {
-	s.Refresh()
-	if s.phase == Live && s.ready() && s.prompt.HasDraft {
-		s.pane.Send([]byte("\r"))
-	} else if s.phase == Live && tries < 100 {
-		s.host.Loop.After(30*time.Millisecond, func() { s.submitOnceShown(tries + 1) })
-	}
-}
-
-func (s *Session) takesKeys(now time.Time) bool {
-	if s.exchanging() || s.owesText() && s.ready() {
-		return false
-	}
-	return s.phase == Live || s.phase == Waking && s.waking.dialogOpen(now, s.input.heldAt)
-}
-
-// undoSuspend continues Claude Code after Ctrl+Z. It has no shell to return to,
-// and would wait for ever. It shows that it is waiting by turning pastes off.
-func (s *Session) undoSuspend(tries int, suspended bool) {
-	s.host.Loop.After(25*time.Millisecond, func() {
-		if s.phase != Live || tries > 200 {
-			return
-		}
-		switch running := s.pane.Term.Modes().BracketedPaste; {
-		case running && suspended:
-			s.emit(Suspended{})
-		case running:
-			s.undoSuspend(tries+1, false)
-		default:
-			_ = s.claude().Signal(syscall.SIGCONT) // an exit is reported anyway
-			s.undoSuspend(tries+1, true)
-		}
-	})
 }

@@ -31,6 +31,9 @@ var (
 	AboutHelp       = Message{"Show this help, or a command's", "顯示這份說明，或某個指令的說明"}
 
 	FlagJSON      = Message{"Print JSON", "輸出 JSON"}
+	FlagTrace     = Message{"Print its recent events instead", "改為列出最近的事件"}
+	InternalWord  = Message{"%s is for another version of parkmux. Quit the windows that it opened, and restore them.", "%s 是給另一個版本的 parkmux 使用的。請結束它開啟的視窗，再還原。"}
+	NoTrace       = Message{"No events are known.", "沒有已知的事件。"}
 	FlagHere      = Message{"This folder only", "只列出此資料夾"}
 	FlagNote      = Message{"A note of where it stands", "記下目前進度的備註"}
 	FlagForcePark = Message{"Park whatever stands in the way", "無論有何阻礙都停放"}
@@ -72,7 +75,7 @@ var (
 	OpenedInPane     = Message{"Opened in this parkmux window.", "已在這個 parkmux 視窗中開啟。"}
 
 	WhyLabels     = Message{"Session\tState\tFolder\tRuns in\tEvidence\tMemory\tBlockers\tParking\tNote\tSettings", "工作階段\t狀態\t資料夾\t執行於\t依據\t記憶體\t阻礙\t停放\t備註\t設定"}
-	WhyEvidence   = Message{"output says %s, the registry %s, the last hook was %s", "輸出為 %s，工作階段紀錄為 %s，最後的掛鉤為 %s"}
+	WhyEvidence   = Message{"the mod says %s, the output %s, the registry %s, the last hook was %s", "mod 為 %s，輸出為 %s，工作階段紀錄為 %s，最後的掛鉤為 %s"}
 	WhyOutside    = Message{"a terminal outside parkmux", "parkmux 之外的終端機"}
 	WhyMode       = Message{"%s mode", "%s 模式"}
 	WhyNothing    = Message{"nothing", "無"}
@@ -94,13 +97,23 @@ var (
 		"parkmux is tested with Claude Code %s. If sessions stay unknown, they are not parked unless you force it.",
 		"parkmux 是以 Claude Code %s 測試的。若工作階段的狀態一直不明，除非強制，否則不會停放。",
 	}
-	CheckNoHooks = Message{
-		"disableAllHooks is set in Claude Code's settings, so /park and /save do not work. Use the park key.",
-		"Claude Code 的設定中啟用了 disableAllHooks，因此 /park 與 /save 無法使用。請改用停放鍵。",
+	CheckMod        = Message{"Claude Code loads mods, and so parkmux's", "Claude Code 會載入 mod，包括 parkmux 的"}
+	CheckModUnclear = Message{"Claude Code did not say whether it loads mods: %s", "Claude Code 沒有說明是否會載入 mod：%s"}
+	CheckNoHooks    = Message{
+		"parkmux's mod cannot load: disableAllHooks, allowManagedHooksOnly, another policy or safe mode turns mods off.",
+		"parkmux 的 mod 無法載入：disableAllHooks、allowManagedHooksOnly、其他政策或安全模式關閉了 mod。",
 	}
-	CheckOwnEditor = Message{
-		"env.VISUAL is set in Claude Code's settings, so a session with a draft is not parked. Set VISUAL in your shell instead.",
-		"Claude Code 的設定中指定了 env.VISUAL，因此有草稿的工作階段不會停放。請改在 shell 中設定 VISUAL。",
+	CheckNoSideloading = Message{
+		"parkmux's mod cannot load: your organization's managed settings have disableSideloadFlags.",
+		"parkmux 的 mod 無法載入：貴組織的受管理設定啟用了 disableSideloadFlags。",
+	}
+	CheckSwitchedOff = Message{
+		"parkmux's mod cannot load: Anthropic has switched mods off for this installation.",
+		"parkmux 的 mod 無法載入：Anthropic 已為這個安裝關閉 mod。",
+	}
+	CheckWithoutMod = Message{
+		"Without it there is no /park or /save, so use the park key. A draft that does not all show, or a rewind, stops a park.",
+		"少了它就沒有 /park 與 /save，請改用停放鍵。未完整顯示的草稿或倒轉會阻止停放。",
 	}
 	CheckTerminal    = Message{"Terminal %s, %s colours", "終端機 %s，%s 色"}
 	CheckNoTerminal  = Message{"This is not a terminal, so the terminal was not checked.", "這裡不是終端機，因此未檢查終端機。"}

@@ -49,6 +49,9 @@ func Describe(err error) string {
 	if e, ok := errors.AsType[*worded](err); ok {
 		return e.text
 	}
+	if words, ok := describeCode(err); ok {
+		return words
+	}
 	if e, ok := errors.AsType[*config.Error](err); ok {
 		return describeConfig(e)
 	}

@@ -49,7 +49,7 @@ func (w *Window) onFocused(action keys.Action, p *pane) {
 	case keys.ClosePane:
 		w.parker.askClose(p)
 	case keys.Rename:
-		w.prompt.Ask(text.RenameLabel.String(), p.session.Record.Name, askingName{p})
+		w.prompt.Ask(text.RenameLabel.String(), p.session.Record().Name, askingName{p})
 	case keys.NextTab:
 		w.workspace.cycleTab(1)
 	case keys.PreviousTab:

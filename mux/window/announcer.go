@@ -72,7 +72,7 @@ func (a *announcer) announce(p *pane, news string) {
 }
 
 func (a *announcer) rung(p *pane) {
-	news := text.Rung.With(a.listing.Title(p.session.Record))
+	news := text.Rung.With(a.listing.Title(p.session.Record()))
 	a.notices.Toast(news)
 	a.display.notify(news)
 }
@@ -80,7 +80,7 @@ func (a *announcer) rung(p *pane) {
 func (a *announcer) parked(p *pane) {
 	p.lastTime = ""
 	a.notices.Withdraw(p.tag())
-	record := p.session.Record
+	record := p.session.Record()
 	switch freed := text.Size(record.Freed); {
 	case record.Reason != store.ByHand:
 	case p == a.workspace.focused():
@@ -91,15 +91,16 @@ func (a *announcer) parked(p *pane) {
 }
 
 // resumed says where a session stood, first in full and then in one line.
-func (a *announcer) resumed(p *pane) {
+func (a *announcer) resumed(p *pane, shellWasIn string) {
 	a.notices.Withdraw(p.tag())
-	record := p.session.Record
-	async(a.updates, func() cards.ResumeNote { return readNote(a.store, record) }, func(note cards.ResumeNote) {
+	record := p.session.Record()
+	async(a.updates, func() cards.ResumeNote { return cards.ReadNote(a.store, record) }, func(note cards.ResumeNote) {
 		if !a.workspace.has(p) || p.phase() != session.Live {
 			return
 		}
+		note.ShellWasIn, note.Dir = shellWasIn, record.Dir
 		p.lastTime = present.LastTime(note, record, time.Now())
-		if pages := present.NotePages(note, a.display.size.X-4); len(pages) > 0 {
+		if pages := present.NotePages(note, a.display.size.X-4); len(pages) > 0 && !p.notSent { // it would cover that news
 			a.notices.Show(&ui.Notice{
 				Text: pages[0], NextPages: pages[1:], Lasts: resumeNoteFor / time.Duration(len(pages)), Style: ui.Green, About: p.tag(),
 			})
@@ -110,7 +111,7 @@ func (a *announcer) resumed(p *pane) {
 // saveAsked follows /save, whose card the host makes, and serves /save list.
 func (a *announcer) saveAsked(p *pane, list bool) {
 	if list {
-		a.readCards(p.session.Record, func(found []store.Card) { a.showCards(text.CardsHeading, found) })
+		a.readCards(p.session.Record(), func(found []store.Card) { a.showCards(text.CardsHeading, found) })
 	} else {
 		a.notices.Show(&ui.Notice{Text: text.SavingCard.String(), Lasts: time.Minute, Until: savingCard})
 	}

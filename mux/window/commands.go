@@ -1,8 +1,11 @@
 package window
 
 import (
-	"github.com/parkmux/parkmux/mux/control"
+	"context"
+
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
@@ -15,7 +18,7 @@ type (
 	focusPane struct{ pane *pane }
 	wakePane  struct {
 		pane    *pane
-		options session.WakeOptions
+		consent hooks.Consent
 	}
 	cancelWake   struct{ pane *pane }
 	endPane      struct{ pane *pane }
@@ -29,7 +32,7 @@ type (
 	// parkRow parks a session. then, if not nil, follows a park that is done at once.
 	parkRow struct {
 		row     *roster.Row
-		request control.Park
+		request life.Park
 		then    ui.Command
 	}
 	// takeRow brings a session from another parkmux, in place of standIn if that is not nil.
@@ -86,9 +89,9 @@ func (w *Window) run(command ui.Command) {
 	case focusPane:
 		w.workspace.focus(c.pane)
 	case wakePane:
-		c.pane.session.Wake(c.options)
+		w.host.Client.Wake(c.pane.session, c.consent)
 	case cancelWake:
-		c.pane.session.CancelWake()
+		w.host.Client.CancelWake(c.pane.session)
 	case endPane:
 		w.parker.end(c.pane)
 	case closeStopped:
@@ -107,7 +110,7 @@ func (w *Window) run(command ui.Command) {
 	case ringRow:
 		w.opener.ring(c)
 	case giveUpTaking:
-		w.host.Sessions.Remove(c.standIn.session)
+		w.host.Sessions.Close(c.standIn.session, func() {})
 		w.exit.status = StatusRefused
 		w.exit.say((&session.LiveElsewhere{Row: *c.row}).Error())
 	case takeOffer:
@@ -172,10 +175,10 @@ func (w *Window) submitted(purpose any, answer string) {
 		w.opener.startInAnswer(answer, asked.from)
 	case askingName:
 		if w.workspace.has(asked.pane) {
-			w.host.Client.Edit(w.host.Listing.Row(asked.pane.session), control.Edit{Name: &answer}, report)
+			w.host.Client.Edit(context.Background(), w.host.Listing.Row(asked.pane.session), life.Edit{Name: &answer}, report)
 		}
 	case askingNote:
-		w.host.Client.Edit(asked.row, control.Edit{Note: &answer}, report)
+		w.host.Client.Edit(context.Background(), asked.row, life.Edit{Note: &answer}, report)
 	case askingSearch:
 		w.readers.search(asked.reader, answer, asked.backward)
 	}

@@ -1,8 +1,13 @@
 package window
 
 import (
+	"errors"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -38,8 +43,6 @@ func (w *Window) hostEvent(event host.Event) {
 		w.workspace.addTab(e.Session)
 	case host.Restored:
 		w.workspace.restore(e)
-	case host.Replaced:
-		w.workspace.replace(w.workspace.paneOf(e.Old), e.New)
 	case host.Removed:
 		if p := w.workspace.paneOf(e.Session); p != nil {
 			w.workspace.remove(p)
@@ -48,10 +51,15 @@ func (w *Window) hostEvent(event host.Event) {
 		w.run(openRow{e.Row})
 	case host.Problem:
 		w.notices.Fail(e.Err, w.workspace.paneOf(e.Session).tag(), "")
+	case host.TypingDropped:
+		news := text.TypingDropped.With(vt.Sanitize(e.Draft.Spell(draft.Source)))
+		if w.notices.Fail(errors.New(news), "", ""); len(w.workspace.panes) <= 1 {
+			w.exit.say(news)
+		}
 	case host.Warning:
 		w.notices.Toast(text.Describe(e.Err))
 	case host.CardSaved:
-		w.announcer.cardSaved(e.Session.Record, e.Result)
+		w.announcer.cardSaved(e.Session.Record(), e.Result)
 	case host.NightCardSaved:
 		w.notices.Show(&ui.Notice{Text: text.GoodPointToStop.String(), Lasts: 3 * ui.ToastFor})
 	case host.Proposal:
@@ -76,34 +84,54 @@ func (w *Window) sessionEvent(p *pane, event session.Event) {
 	switch e := event.(type) {
 	case session.Changed:
 		w.paneChanged(p)
-	case session.Prompted:
-		p.announced, p.lastTime = false, ""
-		w.offer.end()
-	case session.Finished:
-		w.announcer.finished(p)
-	case session.Blocked:
-		w.announcer.blocked(p)
-	case session.WakeBegan:
-		w.notices.Withdraw(p.tag())
-	case session.Resumed:
-		w.announcer.resumed(p)
-	case session.Parked:
-		w.announcer.parked(p)
+	case session.News:
+		w.sessionNews(p, e.News)
+	case session.Signal:
+		w.sessionSignal(p, e.Signal)
 	case session.Exited:
 		w.exited(p, e)
 	case session.Moved:
 		w.moved(p, e)
-	case session.Failed:
-		if !w.parker.askAfterRefusal(p, e.Err) {
-			w.opener.askAfterFailure(p, e.Err)
-		}
-	case session.Suspended:
-		w.notices.Toast(text.NoSuspend.With(w.keys.Chord(keys.NewShell), w.keys.Chord(keys.Detach)))
-	case session.SaveAsked:
-		w.announcer.saveAsked(p, e.List)
+	case session.ParkRefused:
+		w.parker.refused(parkRow{row: w.host.Listing.Row(p.session), request: e.Request}, e.Err)
 	case session.Rung:
 		w.workspace.focus(p)
 		w.announcer.rung(p)
+	}
+}
+
+func (w *Window) sessionNews(p *pane, news life.News) {
+	switch e := news.(type) {
+	case life.Blocked:
+		w.announcer.blocked(p)
+	case life.WakeBegan, life.Taken:
+		w.notices.Withdraw(p.tag())
+	case life.Resumed:
+		w.announcer.resumed(p, e.ShellWasIn)
+	case life.Parked:
+		w.announcer.parked(p)
+	case life.NotSent:
+		if p.notSent = true; p.phase() == session.Live {
+			w.notices.Withdraw(p.tag())
+		}
+	case life.Failed:
+		w.opener.askAfterFailure(p, e.Err)
+	}
+}
+
+func (w *Window) sessionSignal(p *pane, signal hooks.Signal) {
+	switch e := signal.(type) {
+	case hooks.Prompted:
+		p.announced, p.lastTime, p.notSent = false, "", false
+		w.offer.end()
+	case hooks.Finished:
+		w.announcer.finished(p)
+	case hooks.Suspended:
+		w.notices.Toast(text.NoSuspend.With(w.keys.Chord(keys.NewShell), w.keys.Chord(keys.Detach)))
+	case hooks.SaveAsked:
+		w.announcer.saveAsked(p, e.List)
+	case hooks.NotRewound:
+		w.notices.Fail(text.NotRewound.Err(), "", "")
 	}
 }
 
@@ -123,12 +151,12 @@ func (w *Window) exited(p *pane, e session.Exited) {
 	case len(w.workspace.panes) == 1: // the window ends as the program did
 		w.exit.status, w.exit.text = e.Status, e.Output
 		if e.Kept {
-			w.exit.say(text.StaysInterrupted.With(p.session.Record.ID.Short()))
+			w.exit.say(text.StaysInterrupted.With(p.session.Record().ID.Short()))
 		}
 	case e.Kept:
 		w.paneChanged(p)
-		w.notices.Fail(text.Interrupted.Err(w.host.Listing.Title(p.session.Record)), p.tag(), "")
-	case e.Status != 0 && !p.session.Shell:
+		w.notices.Fail(text.Interrupted.Err(w.host.Listing.Title(p.session.Record())), p.tag(), "")
+	case e.Status != 0 && !p.session.Shell():
 		w.notices.Fail(text.ExitedWith.Err(e.Status, session.Printed(e.Output)), "", nextStart)
 	}
 }
@@ -137,7 +165,7 @@ func (w *Window) moved(p *pane, e session.Moved) {
 	if w.host.Shutdown.Detaching() {
 		return
 	}
-	news := text.MovedTo.With(w.host.Listing.Title(p.session.Record), e.Where)
+	news := text.MovedTo.With(w.host.Listing.Title(p.session.Record()), e.Where)
 	w.notices.Toast(news)
 	if len(w.workspace.panes) == 1 {
 		w.exit.say(news)

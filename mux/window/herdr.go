@@ -36,7 +36,7 @@ func (h *herdr) report(w *workspace) {
 	}
 	states := map[policy.State]bool{}
 	for _, p := range w.panes {
-		if !p.session.Shell {
+		if !p.session.Shell() {
 			states[p.session.Row().State] = true
 		}
 	}

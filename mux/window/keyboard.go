@@ -10,8 +10,11 @@ import (
 	"github.com/parkmux/parkmux/panes/loop"
 )
 
-// sequenceTimeout is how long the rest of a cut escape sequence may take to arrive.
-const sequenceTimeout = 50 * time.Millisecond
+// The rest of a cut escape sequence gets sequenceTimeout to arrive if its start is a key too, and else unfinishedTimeout.
+const (
+	sequenceTimeout   = 50 * time.Millisecond
+	unfinishedTimeout = 2 * time.Second
+)
 
 // keyboard splits the terminal's input, and routes each key and paste.
 type keyboard struct {
@@ -78,6 +81,8 @@ func (k *keyboard) read(data []byte) {
 	switch {
 	case !k.splitter.Pending():
 		k.cutShort.Stop()
+	case k.splitter.Unfinished():
+		k.cutShort.Set(unfinishedTimeout)
 	case terminal.Awaiting():
 		k.cutShort.Set(answerTimeout)
 	default:
@@ -202,15 +207,12 @@ func (k *keyboard) sendPrefix(p *pane) {
 	k.typeAt(p, keys.Token{Kind: keys.KindKey, Raw: k.prefix, Key: k.keys.Prefix})
 }
 
-// stoppedKey gives a meaning to some keys at a pane that has no prompt.
+// stoppedKey closes a stopped pane at the keys that would end its program.
 func (k *keyboard) stoppedKey(p *pane, t keys.Token) {
 	ctrl := func(code rune) bool { return t.Key.Is(keys.Key{Code: code, Mods: keys.Ctrl}) }
-	switch _, atDialog := p.session.Waking(); {
-	case p.phase() == session.Waking && !atDialog && ui.IsCancel(t.Key):
-		k.run(cancelWake{p})
-	case p.phase() == session.Stopped && (ctrl('c') || ctrl('d')):
+	if p.phase() == session.Stopped && (ctrl('c') || ctrl('d')) {
 		k.run(closeStopped{p})
-	default:
+	} else {
 		k.typeAt(p, t)
 	}
 }
@@ -246,8 +248,8 @@ func (k *keyboard) beginPaste() {
 }
 
 func (k *keyboard) typeAt(p *pane, t keys.Token) {
-	if p.lastTime != "" && p.phase() == session.Live {
-		k.updates.apply(func() { p.lastTime = "" })
+	if (p.lastTime != "" || p.notSent) && p.phase() == session.Live && p.session.Ready() {
+		k.updates.apply(func() { p.lastTime, p.notSent = "", false })
 	}
 	k.writer.to(p).Input(t)
 }

@@ -212,7 +212,7 @@ func (o *startOffer) answer(action keys.Action) ui.Command {
 // nothing. It has none while the program shows a dialog.
 func (o *startOffer) panel(k ui.Keys, cols int) *ui.Panel {
 	band := o.shown()
-	if band == nil || o.pane.reader != nil || !o.pane.session.Prompt().Shown {
+	if band == nil || o.pane.reader != nil || !o.pane.session.Ready() {
 		return nil
 	}
 	top, rows := longestBlank(o.pane.screen())
@@ -231,7 +231,7 @@ func (o *startOffer) continueFrom(p *pane, prompt string) {
 		case time.Now().After(deadline):
 			o.notices.Toast(text.NotContinued.String())
 		default:
-			if p.session.Prompt().HasDraft && !o.notices.HasToast() {
+			if !p.session.State().Typed().Empty() && !o.notices.HasToast() {
 				o.notices.Show(&ui.Notice{Text: text.ContinueWaits.String(), About: p.tag()})
 			}
 			o.updates.timer(try).Set(continueRetry)

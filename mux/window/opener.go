@@ -1,16 +1,20 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/keys"
 	"github.com/parkmux/parkmux/mux/layout"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
@@ -24,7 +28,7 @@ import (
 type opener struct {
 	updates   *updates
 	sessions  *host.Sessions
-	client    *host.Client
+	client    *client.Client
 	listing   *host.Listing
 	workspace *workspace
 	notices   *ui.Notices
@@ -68,7 +72,7 @@ func (o *opener) split(axis layout.Axis) {
 func (o *opener) startInAnswer(answer, from string) {
 	answer = strings.TrimSpace(answer)
 	if name, worktree := strings.CutPrefix(answer, "+"); worktree {
-		o.start(from, strings.TrimSuffix("--worktree="+strings.TrimSpace(name), "="))
+		o.start(from, launch.InWorktree(strings.TrimSpace(name)))
 		return
 	}
 	dir := answer
@@ -87,12 +91,12 @@ func (o *opener) startInAnswer(answer, from string) {
 func (o *opener) open(row *roster.Row) {
 	switch p := o.workspace.find(row); {
 	case row.Outside: // the only way to bring it in is to stop it
-		bring := parkRow{row, control.Park{Reason: store.ByHand, Force: true}, wakeHere{row}}
+		bring := parkRow{row, life.Park{Reason: store.ByHand, Force: true}, wakeHere{row}}
 		o.notices.Ask(&ui.Notice{Text: text.OutsideWarning.String(), Choices: []ui.Choice{accept(text.ParkAndWakeHere, bring)}}, text.Cancel, nil)
 	case p != nil:
 		o.workspace.focus(p)
-		p.session.Wake(session.WakeOptions{})
-	case row.State.Stopped():
+		o.client.Wake(p.session, hooks.Consent{})
+	case row.State.Stopped() || row.Parking:
 		o.wakeHere(row)
 	default:
 		o.askTake(row, nil, nil)
@@ -100,7 +104,7 @@ func (o *opener) open(row *roster.Row) {
 }
 
 func (o *opener) wakeHere(row *roster.Row) {
-	o.workspace.show(o.sessions.AddStopped(row.Record)).session.Wake(session.WakeOptions{})
+	o.client.Wake(o.workspace.show(o.sessions.AddStopped(row)).session, hooks.Consent{})
 }
 
 // nextAttention goes to the next blocked session, or else the next finished one.
@@ -134,7 +138,7 @@ func (o *opener) askTake(row *roster.Row, standIn *pane, declined ui.Command) {
 }
 
 func (o *opener) ring(c ringRow) {
-	o.client.Ring(c.row, later(o.updates, func(err error) {
+	o.client.Ring(context.Background(), c.row, later(o.updates, func(err error) {
 		if o.notices.Fail(err, c.standIn.tag(), ""); err == nil {
 			o.notices.Toast(text.RangWindow.With(c.row.Place()))
 			o.run(c.then)
@@ -142,35 +146,40 @@ func (o *opener) ring(c ringRow) {
 	}))
 }
 
+// take brings a session into standIn, or if that is nil, into the pane that shows it or a new one.
 func (o *opener) take(row *roster.Row, standIn *pane) {
-	var instead *session.Session
-	if standIn != nil {
-		instead = standIn.session
+	p := standIn
+	if !o.workspace.has(p) {
+		p = o.workspace.find(&roster.Row{Facts: row.Facts})
 	}
-	o.client.Take(row, instead, laterWith(o.updates, func(s *session.Session, err error) {
-		switch p := o.workspace.paneOf(s); {
-		case err != nil:
-			o.notices.Fail(err, standIn.tag(), "")
-		case p != nil:
-			o.workspace.focus(p)
+	if p == nil {
+		p = o.workspace.show(o.sessions.AddStopped(row))
+	}
+	o.workspace.focus(p)
+	o.client.Take(row.Socket, p.session, false, true, later(o.updates, func(err error) {
+		switch leftThere := errors.Is(err, life.ErrNotRunning) || errors.Is(err, life.ErrMoved); {
+		case err == nil:
+		case leftThere && row.ID != "": // a wake finds out where it is now
+			o.client.Wake(p.session, hooks.Consent{})
+		case row.ID == "":
+			o.sessions.Close(p.session, func() {})
+			o.notices.Report(text.NotTaken.Wrap(err))
 		default:
-			o.workspace.show(s)
+			o.notices.Fail(text.NotTaken.Wrap(err), p.tag(), "")
 		}
 	}))
 }
 
 // askAfterFailure shows a session's error, with the choice that it leaves.
 func (o *opener) askAfterFailure(p *pane, err error) {
-	offer := func(label text.Message, options session.WakeOptions) {
-		o.notices.Ask(&ui.Notice{Text: err.Error(), About: p.tag(), Choices: []ui.Choice{accept(label, wakePane{p, options})}}, text.Cancel, nil)
+	offer := func(label text.Message, consent hooks.Consent) {
+		o.notices.Ask(&ui.Notice{Text: text.Describe(err), About: p.tag(), Choices: []ui.Choice{accept(label, wakePane{p, consent})}}, text.Cancel, nil)
 	}
-	if gone, ok := errors.AsType[*session.FolderGone](err); ok {
-		gone.Options.InHome = true
-		offer(text.WakeThere, gone.Options)
-	} else if other, ok := errors.AsType[*session.OtherEndpoint](err); ok {
-		other.Options.AnyEndpoint = true
-		offer(text.WakeAnyway, other.Options)
-	} else if live, ok := errors.AsType[*session.LiveElsewhere](err); ok && o.client.CanTake(&live.Row) {
+	if gone, ok := errors.AsType[*hooks.FolderGone](err); ok {
+		offer(text.WakeThere, gone.Consent)
+	} else if other, ok := errors.AsType[*hooks.OtherEndpoint](err); ok {
+		offer(text.WakeAnyway, other.Consent)
+	} else if live, ok := errors.AsType[*session.LiveElsewhere](err); ok && live.Row.Socket != "" && !o.workspace.hasAddress(live.Row.Socket) {
 		o.askTake(&live.Row, p, nil)
 	} else {
 		o.notices.Fail(err, p.tag(), "")

@@ -17,6 +17,8 @@ type pane struct {
 	reader  *reader   // set while it is scrolled or has a selection
 	// lastTime is the resume note's line, until the user types.
 	lastTime string
+	// notSent is set from an Enter that was held back, until the user types at the prompt.
+	notSent bool
 	// announced keeps one finish from being announced twice.
 	announced bool
 	// progress is what it last asked of the terminal's progress bar.

@@ -1,12 +1,14 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/parkmux/parkmux/mux/control"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/host"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
@@ -20,7 +22,7 @@ import (
 type parker struct {
 	updates   *updates
 	sessions  *host.Sessions
-	client    *host.Client
+	client    *client.Client
 	listing   *host.Listing
 	workspace *workspace
 	notices   *ui.Notices
@@ -29,20 +31,20 @@ type parker struct {
 }
 
 func parkByHand(row *roster.Row, then ui.Command) parkRow {
-	return parkRow{row, control.Park{Reason: store.ByHand}, then}
+	return parkRow{row, life.Park{Reason: store.ByHand}, then}
 }
 
 // toggle parks a pane's session, or takes back a park that waits.
 func (k *parker) toggle(p *pane) {
 	if row := k.listing.Row(p.session); row.ParkPending {
-		p.session.ParkWhenClear(nil)
+		k.client.CancelPark(p.session)
 	} else {
 		k.park(parkByHand(row, nil))
 	}
 }
 
 func (k *parker) park(c parkRow) {
-	k.client.Park(c.row, c.request, laterWith(k.updates, func(freed uint64, err error) {
+	k.client.Park(context.Background(), c.row, c.request, laterWith(k.updates, func(freed uint64, err error) {
 		switch {
 		case err != nil:
 			k.refused(c, err)
@@ -61,25 +63,16 @@ func (k *parker) refused(c parkRow, err error) {
 	forced, whenClear := c, c
 	forced.request.Force, whenClear.request.WhenClear = true, true
 	question := &ui.Notice{Text: text.Describe(err), About: k.workspace.find(c.row).tag()}
-	switch refusal, refused := errors.AsType[*session.Refusal](err); {
-	case c.request.Force || !session.Forcible(err):
+	switch {
+	case c.request.Force || !client.Forcible(err):
 		k.notices.Fail(err, question.About, "")
 		return
-	case refused && slices.Contains(refusal.Blockers, policy.BlockerWorking) && c.then == nil:
+	case errors.Is(err, life.ErrRefused) && slices.Contains(life.BlockersOf(err), policy.BlockerWorking) && c.then == nil:
 		question.Choices = []ui.Choice{accept(text.WhenTurnEnds, whenClear), otherwise(text.ParkNow, forced)}
 	default:
 		question.Choices = []ui.Choice{accept(text.ParkAnyway, forced)}
 	}
 	k.notices.Ask(question, text.Cancel, nil)
-}
-
-// askAfterRefusal reports whether an error is that of a /park, and if so asks about it.
-func (k *parker) askAfterRefusal(p *pane, err error) bool {
-	refused, ok := errors.AsType[*session.CommandRefused](err)
-	if ok {
-		k.refused(parkRow{row: k.listing.Row(p.session), request: refused.Request}, refused.Err)
-	}
-	return ok
 }
 
 // restart parks a session and wakes it, which gives back what it has leaked.
@@ -97,13 +90,11 @@ func (k *parker) askClose(p *pane) {
 		k.notices.Ask(&ui.Notice{Text: question, About: p.tag(), Choices: choices}, text.Cancel, nil)
 	}
 	switch s, row := p.session, k.listing.Row(p.session); {
-	case p.phase() == session.Waking || p.phase() == session.Stopped:
-		s.CancelWake()
-		k.closeStopped(p)
 	case p.phase() != session.Live:
-	case s.Untouched(), s.Shell && !s.RunsProgram():
+		k.closeStopped(p)
+	case s.Untouched(), s.Shell() && !s.RunsProgram():
 		k.end(p)
-	case s.Shell:
+	case s.Shell():
 		ask(text.CloseShell.String(), accept(text.Close, endPane{p}))
 	default:
 		ask(text.CloseSession.With(row.Title), accept(text.ParkAndClose, parkByHand(row, closeStopped{p})), otherwise(text.EndSession, endPane{p}))
@@ -112,29 +103,31 @@ func (k *parker) askClose(p *pane) {
 
 func (k *parker) end(p *pane) {
 	if p.phase() == session.Live { // it may have begun to park or move since the question
-		k.sessions.Remove(p.session)
+		k.sessions.End(p.session)
 	}
 }
 
-// closeStopped closes a pane and leaves its session parked.
+// closeStopped closes a pane and leaves its session parked, after any park under way.
 func (k *parker) closeStopped(p *pane) {
 	s := p.session
-	parked := s.Record.Transcript != "" && k.listing.Elsewhere(s) == nil
-	k.sessions.Remove(s)
-	if parked && k.sessions.Len() == 0 {
-		k.exit.say(text.StaysParked.With(s.Record.ID.Short()))
-	}
+	k.sessions.Close(s, func() {
+		if s.Record().Transcript != "" && k.listing.Elsewhere(s) == nil && k.sessions.Len() == 0 {
+			k.exit.say(text.StaysParked.With(s.Record().ID.Short()))
+		}
+	})
 }
 
 // askQuit quits, asking first about work that would be stopped.
 func (k *parker) askQuit() {
 	var busy, reasons []string
 	for _, s := range k.sessions.All() {
-		reason := text.Blockers(s.QuitBlockers())
+		reason := ""
 		if s.RunsProgram() {
 			reason = text.RunsProgram.String()
+		} else if s.Phase() == session.Live && !s.Shell() && !s.Untouched() {
+			reason = text.Blockers(s.State().Blockers(store.Quit))
 		}
-		if title := k.listing.Title(s.Record); reason != "" {
+		if title := k.listing.Title(s.Record()); reason != "" {
 			busy, reasons = append(busy, title), append(reasons, text.StillBusyOne.With(title, reason))
 		}
 	}

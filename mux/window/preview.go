@@ -3,7 +3,6 @@ package window
 import (
 	"image"
 
-	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/mux/cards"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
@@ -12,7 +11,6 @@ import (
 	"github.com/parkmux/parkmux/mux/window/present"
 	"github.com/parkmux/parkmux/panes/render"
 	"github.com/parkmux/parkmux/panes/vt"
-	"github.com/parkmux/parkmux/store"
 )
 
 // preview is a session's last screen and resume note. It wakes nothing.
@@ -43,21 +41,13 @@ func (s *sidebar) loadPreview(row *roster.Row) {
 	}
 	shown.wanted, s.preview = row.Key(), shown
 	async(s.updates, func() preview {
-		return preview{row.Key(), row, session.StoredScreen(s.store, row.Record.ID), readNote(s.store, row.Record)}
+		return preview{row.Key(), row, session.StoredScreen(s.store, row.Record.ID), cards.ReadNote(s.store, row.Record)}
 	}, func(loaded preview) {
 		if p := s.workspace.find(row); p != nil {
 			loaded.screen = p.screen().Still()
 		}
 		*shown = loaded
 	})
-}
-
-// readNote gathers where a session stood. It blocks, and does without what it cannot read.
-func readNote(from *store.Store, record store.Record) cards.ResumeNote {
-	card, _ := from.Card(record.ID)
-	facts, _ := transcript.Scan(from.TranscriptPath(record))
-	session.AddRecap(&record)
-	return cards.Note(record, card, facts)
 }
 
 func (p *preview) draw(c *ui.Canvas, frame *render.Frame, area image.Rectangle) {

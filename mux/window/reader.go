@@ -99,8 +99,8 @@ func (rs *readers) enterCopyMode(p *pane) {
 // loadConversation gives a session's reader its transcript, since
 // Claude Code's default renderer leaves no scrollback.
 func (rs *readers) loadConversation(p *pane) {
-	r, record, size := p.reader, p.session.Record, p.area.Size()
-	if p.session.Shell || r.conversation || p.phase() != session.Stopped && !r.term.Modes().AltScreen {
+	r, record, size := p.reader, p.session.Record(), p.area.Size()
+	if p.session.Shell() || r.conversation || p.phase() != session.Stopped && !r.term.Modes().AltScreen {
 		return
 	}
 	r.conversation, r.loading = true, true

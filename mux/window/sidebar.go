@@ -1,16 +1,18 @@
 package window
 
 import (
+	"context"
 	"image"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/mux/client"
 	"github.com/parkmux/parkmux/mux/config"
-	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -30,7 +32,7 @@ type sidebar struct {
 	store     *store.Store
 	sessions  *host.Sessions
 	listing   *host.Listing
-	client    *host.Client
+	client    *client.Client
 	trash     *host.Trash
 	prefs     *host.Prefs
 	pressure  *host.Pressure
@@ -199,7 +201,7 @@ func (s *sidebar) act(on ui.EntryAction) ui.Command {
 	case keys.SidebarRemove:
 		s.remove(row)
 	case keys.SidebarPin:
-		s.client.Edit(row, control.Edit{Pinned: new(!row.Pinned)}, later(s.updates, s.notices.Report))
+		s.client.Edit(context.Background(), row, life.Edit{Pinned: new(!row.Pinned)}, later(s.updates, s.notices.Report))
 	case keys.SidebarNote:
 		s.prompt.Ask(text.NoteLabel.String(), row.Record.Note, askingNote{row})
 	}
@@ -218,7 +220,7 @@ func (s *sidebar) remove(row *roster.Row) {
 			return
 		}
 		if here := s.sessions.Find(row); here != nil && here.Phase() == session.Stopped && s.sessions.Len() > 1 {
-			s.sessions.Remove(here)
+			s.sessions.Close(here, func() {})
 		}
 		s.notices.Show(&ui.Notice{Text: text.Removed.With(row.Label(), s.keys.Name(keys.SidebarUndo)), Click: ui.Do{Action: keys.SidebarUndo}})
 	}))

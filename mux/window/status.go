@@ -77,14 +77,14 @@ func (s statusRow) tabRow(t *tab) *roster.Row {
 // remark is what there is to say of the focused pane, if anything, and perhaps the same in short.
 func (s statusRow) remark(p *pane) (remark ui.Span, short string) {
 	pressing := func(action keys.Action) ui.Command { return ui.Do{Action: action} }
-	elapsed, atDialog := p.session.Waking()
+	elapsed := time.Since(p.session.Waking())
 	switch row := p.session.Row(); {
 	case p.reader != nil && !p.reader.mode.AtBottom():
 		back, most := p.reader.mode.Position()
 		remark = ui.Span{Text: text.Scrolled.With(back, most, s.keys().Chord(keys.CopyMode)), Click: pressing(keys.CopyMode)}
 	case p.phase() == session.Parking:
 		remark.Text = text.Parking.String()
-	case atDialog:
+	case p.session.State().AtDialog():
 		remark = ui.Span{Text: text.WakeAtDialog.String(), Style: ui.Yellow}
 	case p.phase() == session.Waking && elapsed >= time.Second:
 		remark = ui.Span{Text: text.WakingSlowly.With(text.Span(elapsed)), Click: cancelWake{p}}
@@ -93,6 +93,8 @@ func (s statusRow) remark(p *pane) (remark ui.Span, short string) {
 	case p.phase() == session.Stopped:
 		remark.Text, short = s.howToWake(p)
 		remark.Click = wakePane{pane: p}
+	case p.notSent:
+		remark = ui.Span{Text: text.NotSent.String(), Style: ui.Yellow}
 	case row.ParkPending:
 		remark = ui.Span{Text: text.ParkPending.With(s.keys().Chord(keys.Park)), Click: pressing(keys.Park)}
 	case row.Leaking:
@@ -103,11 +105,20 @@ func (s statusRow) remark(p *pane) (remark ui.Span, short string) {
 	return remark, short
 }
 
+// nextChange is when the remark will be different by itself, or zero.
+func (s statusRow) nextChange() (at time.Time) {
+	if p := s.workspace.focused(); p != nil && p.phase() == session.Waking {
+		since := p.session.Waking()
+		at = since.Add(time.Since(since).Truncate(time.Second) + time.Second)
+	}
+	return at
+}
+
 func (s statusRow) howToWake(p *pane) (full, short string) {
 	switch live := s.listing.Elsewhere(p.session); {
 	case live != nil:
 		return text.LivePane.With(live.Place()), ""
-	case p.session.Shell:
+	case p.session.Shell():
 		return text.ShellStopped.String(), text.ShellStoppedShort.String()
 	case p.session.Row().State == policy.Interrupted:
 		return text.InterruptedPane.String(), text.InterruptedPaneShort.String()

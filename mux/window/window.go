@@ -9,6 +9,7 @@ package window
 import (
 	"time"
 
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/roster"
@@ -111,9 +112,9 @@ func (w *Window) ShowNew(s *session.Session) {
 // ShowRow shows a session that is stopped, or live in another parkmux. With
 // force, it does not ask before taking that from its window.
 func (w *Window) ShowRow(row *roster.Row, force bool) {
-	p := w.workspace.addTab(w.host.Sessions.AddStopped(row.Record))
-	if row.State.Stopped() {
-		p.session.Wake(session.WakeOptions{})
+	p := w.workspace.addTab(w.host.Sessions.AddStopped(row))
+	if row.State.Stopped() || row.Parking {
+		w.host.Client.Wake(p.session, hooks.Consent{})
 		return
 	}
 	w.host.Peers.Expect(row)
@@ -150,7 +151,7 @@ func (w *Window) afterUpdates() {
 	w.herdr.report(w.workspace)
 	w.nextChange.Stop()
 	var next time.Time
-	for _, at := range [...]time.Time{w.notices.NextChange(), w.offer.nextChange()} {
+	for _, at := range [...]time.Time{w.notices.NextChange(), w.offer.nextChange(), w.composer.status.nextChange()} {
 		if next.IsZero() || !at.IsZero() && at.Before(next) {
 			next = at
 		}

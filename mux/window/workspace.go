@@ -227,6 +227,10 @@ func (w *workspace) resizeFocused(direction layout.Direction) {
 	}
 }
 
+func (w *workspace) hasAddress(socket string) bool {
+	return slices.ContainsFunc(w.sessions.All(), func(s *session.Session) bool { return s.Socket() == socket })
+}
+
 func (w *workspace) newPane(s *session.Session) *pane {
 	w.panes[s.Key] = &pane{session: s}
 	return w.panes[s.Key]
@@ -256,7 +260,7 @@ func (w *workspace) show(s *session.Session) *pane {
 		return w.addTab(s)
 	}
 	p := w.replace(current, s)
-	w.sessions.Remove(current.session)
+	w.sessions.End(current.session)
 	return p
 }
 
@@ -307,7 +311,7 @@ func (w *workspace) restore(restored host.Restored) {
 	}
 	w.arrange()
 	if current != nil && current.session.Untouched() && len(w.panes) > 1 {
-		w.sessions.Remove(current.session)
+		w.sessions.End(current.session)
 	}
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,6 +47,8 @@ type Request struct {
 	// Schema is the JSON schema of a SideCall.
 	Schema json.RawMessage
 	Header http.Header
+	// Body is the request as it came.
+	Body json.RawMessage
 
 	stream bool
 }
@@ -102,7 +105,11 @@ func (c content) text() string {
 
 func readRequest(r *http.Request) (Request, error) {
 	var wire wireRequest
-	if err := json.NewDecoder(r.Body).Decode(&wire); err != nil {
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		err = json.Unmarshal(body, &wire)
+	}
+	if err != nil {
 		return Request{}, err
 	}
 	req := Request{
@@ -111,6 +118,7 @@ func readRequest(r *http.Request) (Request, error) {
 		Effort:    wire.Output.Effort,
 		System:    wire.System.text(),
 		Header:    r.Header,
+		Body:      body,
 		stream:    wire.Stream,
 	}
 	for _, tool := range wire.Tools {

@@ -22,6 +22,11 @@ func (s *Sandbox) SetTheme(theme string) error {
 	return s.mergeInto(claudeState, object{"theme": theme})
 }
 
+// SetFeature sets what Claude Code remembers of a feature flag.
+func (s *Sandbox) SetFeature(name string, on bool) error {
+	return s.mergeInto(claudeState, object{"cachedGrowthBookFeatures": object{name: on}})
+}
+
 // AddMCPServer makes every session start a stdio MCP server.
 func (s *Sandbox) AddMCPServer(name, program string, args ...string) error {
 	server := object{"type": "stdio", "command": program, "args": append([]string{}, args...)}

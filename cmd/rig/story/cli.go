@@ -90,8 +90,12 @@ func (w *World) WaitSession(match func(Session) bool) Session {
 	var sessions []Session
 	found := poll(w.Patience, func() bool {
 		w.t.Helper()
-		sessions = w.List()
-		return slices.ContainsFunc(sessions, match)
+		began := time.Now()
+		if sessions = w.List(); slices.ContainsFunc(sessions, match) {
+			return true
+		}
+		time.Sleep(min(2*time.Since(began), 100*time.Millisecond)) // a listing takes the CPU from what is waited for
+		return false
 	})
 	if !found {
 		w.t.Fatalf("waited %v for a matching session among %+v", w.Patience, sessions)

@@ -2,6 +2,8 @@ package story
 
 import (
 	"encoding/binary"
+	"errors"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -24,6 +26,47 @@ func Claude(version pinned.Version) Option {
 		}
 		return w.Box.Link("claude", program)
 	}
+}
+
+// Managed gives the pinned Claude Code an organization's settings. Their file
+// belongs to the whole machine, so a script passes them as a flag.
+func Managed(json string) Option {
+	return func(w *World) error {
+		program, err := pinned.Claude(pinned.Current)
+		if err != nil {
+			return err
+		}
+		w.Box.Setenv("RIG_CLAUDE", program)
+		w.Box.Setenv("RIG_MANAGED", json)
+		script := filepath.Join(w.Box.Root, "managed-claude")
+		return errors.Join(
+			os.WriteFile(script, []byte("#!/bin/sh\nexec \"$RIG_CLAUDE\" --managed-settings \"$RIG_MANAGED\" \"$@\"\n"), 0o700),
+			w.Box.Link("claude", script))
+	}
+}
+
+// TeamLogin replaces the API token with a made-up login on a Team plan.
+func TeamLogin() Option {
+	return func(w *World) error {
+		w.Box.Unsetenv("ANTHROPIC_AUTH_TOKEN")
+		w.keepOffline()
+		return w.Box.WriteFile(".claude/.credentials.json",
+			`{"claudeAiOauth":{"accessToken":"mock","refreshToken":"mock","expiresAt":9999999999999,"scopes":["user:inference"],"subscriptionType":"team"}}`)
+	}
+}
+
+// ModsSwitchedOff plays Anthropic's remote switch, which leaves command hooks on.
+func ModsSwitchedOff() Option {
+	return func(w *World) error {
+		w.Box.Setenv("CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF", "1")
+		return w.Box.SetFeature("tengu_plugin_hooks_modules", false)
+	}
+}
+
+// keepOffline ends at the scripted API whatever an account would make Claude Code fetch.
+func (w *World) keepOffline() {
+	w.Box.Setenv("HTTPS_PROXY", w.API.URL)
+	w.Box.Setenv("NO_PROXY", "127.0.0.1")
 }
 
 // Renderer is one of Claude Code's two ways to draw.

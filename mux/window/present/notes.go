@@ -31,6 +31,9 @@ func NoteParts(note cards.ResumeNote) []string {
 			parts = append(parts, label.With(value))
 		}
 	}
+	if note.ShellWasIn != "" {
+		parts = append(parts, text.ShellWasIn.With(text.Path(note.ShellWasIn), text.Path(note.Dir)))
+	}
 	add(text.NoteOfUser, note.UserNote)
 	add(text.Quoted, leftOff(note))
 	add(text.NextStep, note.Step)

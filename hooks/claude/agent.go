@@ -1,0 +1,327 @@
+package claude
+
+import (
+	"encoding/json"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/draft"
+	"github.com/parkmux/parkmux/hooks/screen"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/procmem"
+	"github.com/parkmux/parkmux/store"
+)
+
+const (
+	// lookAfterKey and lookAfterOutput are how soon the screen is read after those.
+	lookAfterKey    = 30 * time.Millisecond
+	lookAfterOutput = 200 * time.Millisecond
+	// startup is how long a process that has reported nothing is checked on.
+	startup = 20 * time.Second
+	// keysTakeEffect is longer than Claude Code takes to show a key, unless it is stalled.
+	keysTakeEffect = 250 * time.Millisecond
+	// exitAfterKey is how soon an exit follows the key that asked for it.
+	exitAfterKey = 2 * time.Second
+	// stopGrace is how long Claude Code gets to run the user's SessionEnd hooks and
+	// flush its transcript, before it is killed.
+	stopGrace = 5 * time.Second
+)
+
+// known is what has been learnt of a process and cannot be seen again. It moves
+// with the pane, between versions of parkmux too, so it only ever gains fields.
+type known struct {
+	// Claude is the pane's process, or the one that a wrapper script started.
+	// It is zero until it has registered or called.
+	Claude  procmem.Process `json:"claude"`
+	Started time.Time       `json:"started"`
+	// OpenedAt is when it turned to its present conversation.
+	OpenedAt time.Time `json:"opened_at"`
+	TempDir  string    `json:"temp_dir"`
+	// DefaultModel is the one that it has if none is chosen.
+	DefaultModel string `json:"default_model"`
+
+	Up       bool           `json:"up"`
+	Progress hooks.Progress `json:"progress"`
+	Ending   hooks.Ending   `json:"ending"`
+	Tracker  state.Tracker  `json:"tracker"`
+	Facts    hooks.Facts    `json:"facts"`
+	Box      box            `json:"box"`
+
+	ModExpected bool    `json:"mod_expected"`
+	Mod         modSeen `json:"mod"`
+
+	// ExpectedTranscript is where it is or will be, and Scanned what was last read there.
+	ExpectedTranscript string           `json:"expected_transcript"`
+	Scanned            transcript.Facts `json:"scanned"`
+	// RewindLost is set after a rewind that a wake could not repeat, until the next turn.
+	RewindLost bool `json:"rewind_lost"`
+	// GivenName and AutoName are parkmux's. NameTaken is the last that Claude Code was told.
+	GivenName string `json:"given_name"`
+	AutoName  string `json:"auto_name"`
+	NameTaken string `json:"name_taken"`
+}
+
+// agent follows one process of Claude Code.
+type agent struct {
+	known
+	program  *Program
+	pane     hooks.Pane
+	mod      link
+	view     view
+	turn     turn
+	underWay *script  // nil between orders
+	scans    []func() // each waits for a reading of the transcript
+	verdict  state.Verdict
+	// lastKey is the last that went straight to the process, at lastKeyAt.
+	lastKey   draft.Key
+	lastKeyAt time.Time
+	unheard   unheard
+	// left is the conversation before this one.
+	left store.ID
+	// submitted is set if the last Enter put a prompt in the conversation.
+	submitted bool
+	restoring restoring
+	// refuseSubmit turns down the next Submit.
+	refuseSubmit bool
+
+	timer   *loop.Timer
+	timerAt time.Time
+	// active is unset once the process is another parkmux's, or has been stopped.
+	active, stopped bool
+}
+
+func (a *agent) Attach(pane hooks.Pane) {
+	a.pane, a.active = pane, true
+	a.timer = pane.Loop.NewTimer(a.Refresh)
+	if a.Mod.Run != "" {
+		a.askSnapshot()
+	}
+	a.lookIn(0)
+}
+
+// lookIn has the process looked at within that time.
+func (a *agent) lookIn(delay time.Duration) {
+	if at := time.Now().Add(delay); a.active && (!a.timer.Pending() || at.Before(a.timerAt)) {
+		a.timerAt = at
+		a.timer.Set(delay)
+	}
+}
+
+// within reports whether less than a span has passed since a time, and if so has the process looked at when it has.
+func (a *agent) within(span time.Duration, since time.Time) bool {
+	left := span - time.Since(since)
+	if left > 0 {
+		a.lookIn(left)
+	}
+	return left > 0
+}
+
+func (a *agent) Output() {
+	a.view.lastOutput = time.Now()
+	switch {
+	case !a.active || a.pane.Term.Modes().Sync:
+	case a.underWay != nil, a.view.stage != hooks.Ready && a.Up && a.verdict.Activity != state.Working, a.starting():
+		a.lookIn(0) // once, however many reads this turn of the loop has
+	default:
+		a.lookIn(lookAfterOutput)
+	}
+}
+
+// starting reports whether Claude Code takes input, and may soon show its prompt.
+func (a *agent) starting() bool {
+	return (a.view.readyAt.IsZero() || !a.Up) && a.pane.Term.Modes().BracketedPaste && time.Since(a.Started) < startup
+}
+
+func (a *agent) Event(e vt.Event) {
+	switch {
+	case e.Kind == vt.Title:
+		if title := ownTitle(e.Text); title != "" && title != a.Facts.Title && title != a.AutoName && title != a.GivenName {
+			a.Facts.Title = title
+			a.lookIn(0)
+		}
+	case e.Kind == vt.OSC && e.Code == state.StatusCode:
+		a.Tracker.Status(e.Text)
+		a.Refresh()
+	}
+}
+
+// ownTitle returns a session's title from the one that it gives the terminal, or "" while it has none.
+func ownTitle(terminalTitle string) string {
+	title := strings.TrimSpace(strings.TrimLeft(terminalTitle, "✳◐◑"))
+	if title == "Claude Code" || title == "claude" || strings.HasSuffix(title, "claude agents") {
+		return ""
+	}
+	return hooks.ShortTitle(title)
+}
+
+func (a *agent) Typed(key draft.Key) {
+	a.lastKey, a.lastKeyAt = key, time.Now()
+	a.Box.Dictated = false
+	a.unheard.add(key, a.view.prompt.Shown && a.view.stage != hooks.Dialog)
+	a.lookIn(lookAfterKey)
+	if !a.Mod.SeesAll && a.view.stage != hooks.Ready && screen.OffersRewind(a.pane.Term) {
+		a.view.choseRewind = key.Edit == draft.Submit || key.Adds()
+	}
+	switch {
+	case key.Edit == draft.Paste && a.view.stage != hooks.Dialog:
+		a.Box.expect(key, a.lastKeyAt)
+	case key.Edit == draft.Submit:
+		a.view.entered, a.submitted, a.refuseSubmit = true, false, false
+	case key.Edit != draft.Other:
+	case key.Text == "Ctrl+S" && a.view.stage == hooks.Ready:
+		a.Box.stashAskedAt = a.lastKeyAt
+	case key.Text == "Shift+Tab":
+		a.cycleMode()
+	case key.Text == "Ctrl+Z" && a.pane.Term.Modes().BracketedPaste:
+		a.undoSuspend(0, false)
+	}
+	if key.Adds() && a.view.stage == hooks.Ready {
+		a.view.echoDueFrom = a.lastKeyAt
+	}
+}
+
+func (a *agent) Refresh() {
+	if !a.active {
+		return
+	}
+	a.look()
+	a.pane.Changed()
+	a.underWay.resume()
+}
+
+// look reads the registry and the screen, and acts on what has changed.
+func (a *agent) look() {
+	a.readRegistry()
+	if !a.pane.Term.Modes().Sync {
+		a.readScreen()
+	}
+	a.followBox()
+	was := a.verdict
+	a.verdict = a.Tracker.Verdict(time.Now())
+	a.within(state.PromptGrace, a.Tracker.PromptedAt)
+	if a.verdict.Activity == state.Idle && a.view.prompt.Queued {
+		a.verdict.Activity = state.Working
+	}
+	a.restore()
+	a.judgeStage()
+	a.followTurn(was)
+}
+
+func (a *agent) Report() hooks.Report {
+	r := hooks.Report{
+		Up: a.Up, Stage: a.view.stage, Progress: a.Progress, Verdict: a.verdict, Evidence: a.Tracker.Evidence(),
+		Draft: a.Box.draft(), Inexact: a.draftInexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
+	}
+	if a.stopped && !r.Secret {
+		r.Draft = draft.Apply(r.Draft, a.unheard.keys)
+	}
+	if a.verdict == (state.Verdict{}) {
+		r.Activity = state.Unknown
+	}
+	sinceKey := time.Since(a.lastKeyAt)
+	if a.view.entered && r.Activity != state.Idle || sinceKey < keysTakeEffect && a.view.stage == hooks.Ready || a.view.echoDue() || r.Inexact && a.view.prompt.Shown {
+		r.Progress = max(r.Progress, hooks.Touched)
+	}
+	if r.Ending == hooks.Unannounced && !a.Mod.Loaded && sinceKey < exitAfterKey {
+		r.Ending = hooks.ByKey
+	}
+	return r
+}
+
+func (a *agent) Picture() *vt.Terminal {
+	picture := screen.WithoutBlockedPrompts(a.pane.Term)
+	if a.Box.Refused {
+		return screen.WithDraft(picture, image.Pt(picture.Size()), store.Draft{})
+	}
+	return picture
+}
+
+func (a *agent) Rename(given, automatic string) { a.GivenName, a.AutoName = given, automatic }
+
+// nameToGive returns the name that Claude Code is yet to be told, if any. A name
+// stops it from making a title, so the model's waits until it has one.
+func (a *agent) nameToGive() string {
+	name := a.GivenName
+	if name == "" && a.Facts.Title != "" {
+		name = a.AutoName
+	}
+	if name == a.NameTaken || name == a.Tracker.Registry.Name {
+		return ""
+	}
+	return name
+}
+
+func (a *agent) Stop(done func(uint64, error)) {
+	a.underWay.abandon()
+	root, claude, unpacked := a.pane.Process, a.claude(), a.Mod.PluginRoot
+	var freed uint64
+	loop.Async(a.pane.Loop, func() error {
+		freed = new(procmem.Sampler).Sample([]procmem.Process{root}, hooks.IsDaemon)[root].Frees
+		err := procmem.StopWrapped(root, claude, hooks.IsDaemon, stopGrace)
+		if !claude.Alive() {
+			removeUnpacked(unpacked)
+		}
+		return err
+	}, func(err error) {
+		if err != nil && claude.Alive() {
+			done(0, hooks.Survived{Err: err})
+			return
+		}
+		a.pane.Drain()
+		a.look()
+		a.release()
+		a.stopped = true
+		a.scan(func() {
+			a.pane.Changed()
+			done(freed, err)
+		})
+	})
+}
+
+// removeUnpacked deletes the copy of the plugin that a killed Claude Code leaves in its temporary folder.
+func removeUnpacked(pluginRoot string) {
+	if filepath.IsAbs(pluginRoot) && strings.HasPrefix(filepath.Base(filepath.Dir(pluginRoot)), "claude-plugin-session-") {
+		_ = os.RemoveAll(pluginRoot)
+		_ = os.Remove(filepath.Dir(pluginRoot)) // it stays if the user's own plugins are there
+	}
+}
+
+func (a *agent) Export() json.RawMessage {
+	a.release()
+	exported, _ := json.Marshal(a.known) // it holds nothing that cannot be encoded
+	return exported
+}
+
+func (a *agent) release() {
+	a.active = false
+	a.timer.Stop()
+	a.underWay.abandon()
+	a.mod.hangUp()
+}
+
+// undoSuspend continues Claude Code after Ctrl+Z. It has no shell to return to,
+// and would wait for ever. It shows that it is waiting by turning pastes off.
+func (a *agent) undoSuspend(tries int, suspended bool) {
+	a.pane.Loop.After(25*time.Millisecond, func() {
+		if !a.active || tries > 200 {
+			return
+		}
+		switch running := a.pane.Term.Modes().BracketedPaste; {
+		case running && suspended:
+			a.pane.Signal(hooks.Suspended{})
+		case running:
+			a.undoSuspend(tries+1, false)
+		default:
+			_ = a.claude().Signal(syscall.SIGCONT) // an exit is reported anyway
+			a.undoSuspend(tries+1, true)
+		}
+	})
+}

@@ -1,0 +1,243 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/draft"
+	"github.com/parkmux/parkmux/hooks/plugin"
+	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/procmem"
+	"github.com/parkmux/parkmux/store"
+)
+
+// modWait is how long after the prompt shows the mod may still load. Nothing tells of one that is switched off.
+const modWait = 1500 * time.Millisecond
+
+// modSeen is what the mod has said of itself.
+type modSeen struct {
+	Loaded bool `json:"loaded"`
+	// Run and Heard are the last event taken, and Orders is how many were given.
+	Run    string `json:"run"`
+	Heard  int    `json:"heard"`
+	Orders int    `json:"orders"`
+	// SeesAll is unset for a release whose mods are told of no rewind, and of no change to the prompt but an edit.
+	SeesAll    bool   `json:"sees_all"`
+	PluginRoot string `json:"plugin_root"`
+}
+
+func (a *agent) Serve(call hooks.Call) {
+	if call.Path == plugin.HookPath {
+		call.Reply(encode(a.hook(call)))
+		return
+	}
+	if !a.active || !a.owns(call.Caller) {
+		call.Reply(encode(plugin.Reply{Stranger: a.active}))
+		return
+	}
+	switch call.Path {
+	case plugin.OrdersPath:
+		a.mod.hold(call.Reply)
+	case plugin.LoadPath:
+		a.guardLoad(call)
+	default:
+		call.Reply(encode(plugin.Reply{}))
+		var batch plugin.Batch
+		if call.Path == plugin.EventsPath && json.Unmarshal(call.Body, &batch) == nil {
+			a.hear(batch)
+		}
+	}
+}
+
+// guardLoad keeps /resume from giving a conversation a second process.
+func (a *agent) guardLoad(call hooks.Call) {
+	var load plugin.Load
+	_ = json.Unmarshal(call.Body, &load) // an empty id is refused below
+	id, err := store.ParseID(load.ID)
+	if err != nil || id == a.Facts.ID {
+		call.Reply(encode(plugin.Reply{}))
+		return
+	}
+	holder := a.pane.Holder
+	loop.Async(a.pane.Loop, func() string { return holder(id) }, func(place string) {
+		call.Reply(encode(plugin.Reply{Skip: place}))
+	})
+}
+
+func (a *agent) hook(call hooks.Call) (answer plugin.Answer) {
+	var e plugin.Event
+	if json.Unmarshal(call.Body, &e) != nil || !a.active {
+		return answer
+	}
+	if runner, err := procmem.Find(e.PID); err != nil || !call.Caller.Within(runner) || !a.owns(runner) {
+		return answer
+	}
+	a.Tracker.Hook(e, time.Now())
+	if e.AgentID == "" {
+		a.expectTranscript(e.Transcript)
+		a.heardMode(e.PermissionMode)
+		a.Facts.AddDirs = withDir(a.Facts.AddDirs, e.Directory)
+		if e.Name == plugin.PromptSubmit {
+			answer.Title = a.nameToGive()
+			a.NameTaken = cmp.Or(answer.Title, a.NameTaken)
+		}
+	}
+	a.Refresh()
+	return answer
+}
+
+func (a *agent) expectTranscript(path string) {
+	if filepath.IsAbs(path) && filepath.Base(path) == string(a.Facts.ID)+".jsonl" {
+		a.ExpectedTranscript = path
+	}
+}
+
+func (a *agent) hear(batch plugin.Batch) {
+	if batch.Run != a.Mod.Run {
+		a.Mod.Run, a.Mod.Heard, a.program.ignoresMod = batch.Run, 0, false
+	}
+	a.look()
+	var signals []hooks.Signal
+	for _, e := range batch.Events {
+		if e.N <= a.Mod.Heard {
+			continue
+		}
+		a.Mod.Heard = e.N
+		if signal := a.modEvent(e); signal != nil {
+			signals = append(signals, signal)
+		}
+	}
+	a.Refresh()
+	for _, signal := range signals {
+		a.pane.Signal(signal)
+	}
+}
+
+func (a *agent) modEvent(e plugin.ModEvent) hooks.Signal {
+	switch e.Kind {
+	case plugin.Snapshot:
+		a.snapshot(e)
+	case plugin.BoxChanged:
+		a.Mod.SeesAll = a.Mod.SeesAll || e.Changed
+		if e.Box != nil {
+			a.heardBox(fromMod(*e.Box))
+			a.view.editedAt = time.Now()
+		}
+	case plugin.StateChange:
+		a.Tracker.SetMod(e.Status)
+	case plugin.Prompt:
+		a.promptEntered(e)
+	case plugin.Command:
+		a.commandRan(e)
+		if e.Ours && e.Command == parkCommand {
+			return hooks.ParkAsked{Note: strings.Join(strings.Fields(e.Text), " ")}
+		} else if e.Ours {
+			return hooks.SaveAsked{List: strings.TrimSpace(e.Text) == "list"}
+		}
+	case plugin.Rewound: // a mod may not rewind to before the first message
+		a.Facts.RewoundTo, a.RewindLost, a.view.rewoundAt = e.Text, e.Text == "", time.Now()
+	case plugin.End:
+		a.modEnded(e.Text)
+	case plugin.Done:
+		a.mod.done(e.Order, e.Error)
+	}
+	return nil
+}
+
+func (a *agent) snapshot(e plugin.ModEvent) {
+	f := &a.Facts
+	a.Mod.Loaded, a.Mod.PluginRoot = true, e.PluginRoot
+	a.Mod.SeesAll = a.Mod.SeesAll || e.Transcript != ""                         // both came with one release
+	if e.ID != string(a.left) || a.Tracker.Registry.SessionID != string(f.ID) { // else it was read before the registry moved on
+		a.identify(e.ID)
+	}
+	a.expectTranscript(e.Transcript)
+	if e.Box == nil || !a.credible(fromMod(*e.Box)) {
+		a.view.boxMoved = true
+	} else {
+		a.heardBox(fromMod(*e.Box))
+	}
+	if a.Mod.SeesAll {
+		a.Tracker.SetMod(cmp.Or(e.Status, a.Tracker.Mod, "idle"))
+	}
+	// The setting says "opusplan" where the model is whichever of its two is in use.
+	if f.Model = cmp.Or(e.Model, f.Model); strings.HasPrefix(e.ModelSetting, "opusplan") {
+		f.Model = e.ModelSetting
+	}
+	if e.Fast != nil {
+		f.Fast = store.SwitchOf(*e.Fast)
+	}
+}
+
+// credible reports whether to believe what the mod has read off the prompt. That can
+// be older than an edit, and is empty while Claude Code shuts down.
+func (a *agent) credible(read labelled) bool {
+	shown, b := a.view.prompt, &a.Box
+	if !shown.Shown {
+		return read.Text != "" || a.lastKey.Edit == draft.Submit
+	}
+	return !a.editUndrawn() && (shown.Shows(read.Text, read.Cursor) || !shown.Shows(b.Text, b.Cursor))
+}
+
+func (a *agent) promptEntered(e plugin.ModEvent) {
+	if e.Dropped {
+		a.Tracker.PromptedAt, a.Box.Refused = time.Time{}, e.Origin == "composer"
+		a.Box.refusedAt = time.Now()
+		return
+	}
+	a.Facts.RewoundTo, a.RewindLost = "", false
+	a.Box.forgetSent()
+	a.Progress, a.submitted = max(a.Progress, hooks.Begun), true
+	if (e.Origin == "composer" || e.Origin == "bridge") && e.Command == "" && transcript.Typed(e.Text) {
+		a.prompted(e.Text)
+	}
+}
+
+// commandRan ends the grace of the Enter that ran a command, unless that began a turn.
+func (a *agent) commandRan(e plugin.ModEvent) {
+	if !a.submitted || e.Ours {
+		a.Tracker.PromptedAt = time.Time{}
+	}
+}
+
+func (a *agent) modEnded(reason string) {
+	switch reason {
+	case "clear", "resume":
+	case "unload":
+		a.Mod, a.ModExpected, a.Tracker.Mod = modSeen{}, false, ""
+	case "prompt_input_exit", "logout":
+		a.Ending = hooks.ByUser
+	default:
+		a.Ending = hooks.BySignal
+	}
+}
+
+// order returns the order's id. done may be nil.
+func (a *agent) order(order plugin.Order, done func(refusal string)) int {
+	a.Mod.Orders++
+	order.ID = a.Mod.Orders
+	if done == nil {
+		done = func(string) {}
+	}
+	a.mod.give(order, done)
+	return order.ID
+}
+
+func (a *agent) askSnapshot() { a.order(plugin.Order{Kind: plugin.Read}, nil) }
+
+// awaitsMod reports whether the mod is still expected to load.
+func (a *agent) awaitsMod() bool {
+	if a.Mod.Loaded || !a.ModExpected {
+		return false
+	}
+	if a.view.readyAt.IsZero() || a.within(modWait, a.view.readyAt) {
+		return true
+	}
+	a.ModExpected, a.program.ignoresMod = false, true
+	return false
+}

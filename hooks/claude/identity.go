@@ -1,0 +1,89 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/procmem"
+	"github.com/parkmux/parkmux/store"
+)
+
+// claude returns the process that is Claude Code itself.
+func (a *agent) claude() procmem.Process { return cmp.Or(a.Claude, a.pane.Process) }
+
+// findClaude looks for the topmost process of the pane that has registered.
+func (a *agent) findClaude() {
+	if _, ok := state.ReadEntry(a.Facts.ConfigDir, a.pane.Process); ok {
+		a.Claude = a.pane.Process
+		return
+	}
+	for _, running := range state.ReadRegistry(a.Facts.ConfigDir) {
+		if running.InTerminal() && running.Process.Within(a.pane.Process) && (a.Claude.PID == 0 || a.Claude.Within(running.Process)) {
+			a.Claude = running.Process
+		}
+	}
+}
+
+// owns reports whether a process is the pane's own Claude Code, which may stand
+// behind a wrapper script, and not one that the session or its daemon started.
+func (a *agent) owns(p procmem.Process) bool {
+	if a.Claude.PID == 0 {
+		a.findClaude()
+	}
+	// The first to call is the topmost. It may not have registered yet, or a
+	// wrapper may have chosen another config folder, and with it another registry.
+	if a.Claude.PID == 0 && p.Within(a.pane.Process) {
+		a.Claude = p
+	}
+	return p == a.Claude
+}
+
+func (a *agent) readRegistry() {
+	if a.Claude.PID == 0 {
+		a.findClaude()
+	}
+	entry, ok := state.ReadEntry(a.Facts.ConfigDir, a.claude())
+	old := a.Tracker.Registry
+	if !ok || entry == old { // a file that is half written is followed by another change
+		return
+	}
+	a.Tracker.SetRegistry(entry)
+	// Until it has a status, Claude Code may yet refuse the conversation.
+	if entry.Status != "" && (entry.SessionID != old.SessionID || old.Status == "") {
+		a.identify(entry.SessionID)
+	}
+	if entry.Dir != old.Dir && filepath.IsAbs(entry.Dir) {
+		a.Facts.Place = store.Locate(entry.Dir)
+	}
+	if name := entry.UserName(); name != "" && name != old.UserName() && name != a.AutoName {
+		a.Facts.Name = vt.Sanitize(name)
+	}
+}
+
+// identify follows the process to a conversation: its first, or the one after /clear or /resume.
+func (a *agent) identify(sessionID string) {
+	id, err := store.ParseID(sessionID)
+	if err != nil || a.Up && id == a.Facts.ID {
+		return
+	}
+	if f := &a.Facts; f.ID != id && f.ID != "" {
+		a.left, f.Conversation, f.ShellDir = f.ID, hooks.Conversation{}, ""
+		if f.Name = vt.Sanitize(a.Tracker.Registry.UserName()); f.Name == a.AutoName { // Claude Code keeps a name across /clear
+			f.Name = ""
+		}
+		a.Scanned.LastTurn, a.ExpectedTranscript, a.RewindLost = transcript.Turn{}, "", false
+		a.Progress, a.OpenedAt = min(a.Progress, hooks.Begun), time.Now()
+	}
+	a.Up, a.Facts.ID, a.turn = true, id, turn{}
+	opened := a.OpenedAt
+	a.scan(func() {
+		if last := a.Scanned.LastTurn; last.ID != "" && last.At.Before(opened) {
+			a.Progress = hooks.Resumed
+		}
+	})
+}

@@ -1,0 +1,182 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/draft"
+	"github.com/parkmux/parkmux/hooks/plugin"
+	"github.com/parkmux/parkmux/store"
+)
+
+const (
+	// keysReachMod is how long a key takes to reach the mod, or with no mod the screen, once Claude Code runs.
+	keysReachMod    = 50 * time.Millisecond
+	keysReachScreen = 150 * time.Millisecond
+
+	enterKey, stashKey, backspaceKey, leftKey, rightKey = "\r", "\x13", "\x7f", "\x1b[D", "\x1b[C"
+)
+
+func (s *script) awaitMod() { s.await(modWait+answerLimit, func() bool { return !s.awaitsMod() }) }
+
+func (s *script) settle() error {
+	s.awaitMod()
+	pause := keysReachScreen
+	if s.Mod.Loaded {
+		pause = keysReachMod
+	}
+	quiet := s.await(answerLimit, func() bool {
+		awaitsLabel := slices.ContainsFunc(s.Box.Pastes, func(p paste) bool { return p.Sure })
+		return !s.within(pause, s.lastKeyAt) && (s.Mod.Loaded || !s.view.echoDue()) && !awaitsLabel && len(s.unheard.keys) == 0
+	})
+	if !quiet {
+		return hooks.ErrNoAnswer
+	}
+	s.await(modeStays+modeSettles, func() bool { return s.view.cycledAt.IsZero() || time.Since(s.view.cycledAt) > modeStays })
+	scanned := false
+	s.scan(func() { scanned = true })
+	if s.awaitDrawn(); s.Mod.Loaded {
+		if _, err := s.ask(plugin.Order{Kind: plugin.Read}); err != nil {
+			return err
+		}
+	}
+	if !s.await(answerLimit, func() bool { return scanned }) {
+		return hooks.ErrNoAnswer
+	}
+	s.awaitDrawn()
+	return nil
+}
+
+func (s *script) awaitDrawn() { s.await(editShowsIn, func() bool { return !s.editUndrawn() }) }
+
+func (s *script) put(target store.Draft) error {
+	// The mod loads a tenth of a second after the prompt shows, which a few words need not wait for.
+	if !s.Mod.Loaded && s.Box.draft().Empty() && pastesExactly(target) {
+		s.Box.Dictated = false
+		err := s.send(bracketed(target.Text), func() bool { return s.view.prompt.Shows(target.Text, len(target.Text)) })
+		if err == nil && !s.Mod.Loaded {
+			s.dictate(target)
+		}
+		s.await(answerLimit, func() bool { return err != nil || s.Box.Text != "" })
+		return err
+	}
+	s.awaitMod()
+	if stash := target.Stash; stash != nil && (s.Box.Stash == nil || !s.Box.draft().Stash.Equal(*stash)) {
+		if err := s.compose(*stash); err != nil {
+			return err
+		}
+		s.Box.Dictated, s.Box.stashAskedAt = false, time.Now()
+		switch err := s.send(stashKey, func() bool { return s.Box.Text == "" }); {
+		case err == nil:
+		case s.view.stage != hooks.Ready:
+			return err
+		default: // the key has been rebound, so the stash comes back as part of the draft
+			target = draft.Join(*stash, target)
+		}
+	}
+	target.Stash = nil
+	return s.compose(target)
+}
+
+// compose makes the box hold a draft that has no stash.
+func (s *script) compose(target store.Draft) error {
+	s.lastKey = draft.Key{Edit: draft.Insert}
+	b := &s.Box
+	switchMode := func(key string, shell bool) error { return s.send(key, func() bool { return b.Shell == shell }) }
+	if target.Shell && s.Mod.Loaded {
+		// A fill leaves shell mode, which "!" enters from the start of any text.
+		if err := s.compose(store.Draft{Text: target.Text, Tail: len(target.Text), Attachments: target.Attachments}); err != nil {
+			return err
+		}
+		if err := switchMode("!", true); err != nil {
+			return err
+		}
+		steps := len(draft.Steps(target.Text)) - stepsToEnd(target)
+		return s.send(strings.Repeat(rightKey, steps), func() bool { return b.draft().Tail <= target.Tail })
+	}
+	if b.Shell != target.Shell {
+		err := s.write(store.Draft{})
+		if err == nil && target.Shell {
+			err = switchMode("!", true)
+		} else if err == nil && b.Shell {
+			err = switchMode(backspaceKey, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.write(target)
+}
+
+func (s *script) write(target store.Draft) error {
+	if !s.Mod.Loaded {
+		return s.typeOut(target)
+	}
+	// Only a real paste makes a label. Once it exists, a fill can put it anywhere.
+	shown := map[string]string{}
+	for _, attachment := range target.Attachments {
+		label, ok := s.Box.labelOf(attachment)
+		if !ok {
+			var err error
+			if label, err = s.attach(attachment); err != nil {
+				return err
+			}
+		}
+		shown[attachment.Key] = label
+	}
+	wanted := spell(target, shown)
+	if wanted == s.Box.labelled {
+		return nil
+	}
+	switch refusal, err := s.ask(plugin.Order{Kind: plugin.Fill, Box: wanted.forMod()}); {
+	case err != nil:
+		return err
+	case refusal != "":
+		return hooks.ErrCovered
+	}
+	s.awaitDrawn()
+	if b := &s.Box; b.Text == wanted.Text && b.Cursor > wanted.Cursor { // an older release always leaves the cursor at the end
+		return s.send(strings.Repeat(leftKey, stepsToEnd(target)), func() bool { return b.Cursor <= wanted.Cursor })
+	}
+	return nil
+}
+
+// attach pastes an attachment, and returns what the box has gained.
+func (s *script) attach(attachment store.Attachment) (string, error) {
+	b, before := &s.Box, s.Box.labelled
+	b.expect(draft.Key{Attachment: &attachment}, time.Now())
+	b.Dictated = false
+	err := s.send(bracketed(draft.Source(attachment)), func() bool { return b.Text != before.Text })
+	b.Pastes = nil
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(b.Text, before.Text[:before.Cursor]), before.Text[before.Cursor:]), nil
+}
+
+func bracketed(text string) string { return "\x1b[200~" + draft.Printable(text) + "\x1b[201~" }
+
+func (s *script) submit() error {
+	if s.refuseSubmit {
+		s.refuseSubmit = false
+		return hooks.ErrCovered
+	}
+	s.awaitMod()   // for its commands
+	s.pane.Drain() // a dialog may have opened since the last look
+	s.look()
+	before := s.Box.labelled
+	s.Typed(draft.Key{Edit: draft.Submit})
+	if err := s.send(enterKey, func() bool { return s.Box.Text != before.Text }); err != nil {
+		return err
+	}
+	// What follows must not overtake a prompt that a hook hands back, or the dialog of a command.
+	s.await(answerLimit, func() bool {
+		return !s.Mod.Loaded || s.submitted || s.Tracker.PromptedAt.IsZero() || s.view.stage == hooks.Dialog
+	})
+	if s.Mod.Loaded {
+		_, _ = s.ask(plugin.Order{Kind: plugin.Read}) // the Enter has been taken either way
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package life
+
+import (
+	"cmp"
+
+	"github.com/parkmux/parkmux/hooks"
+)
+
+func (s *step) serveWake(asked *Asked, wake Wake) verdict {
+	switch p := s.Phase.(type) {
+	case Live:
+		return answered(nil)
+	case Waking:
+		asked.begun = true
+	case Stopping:
+		if asked.begun {
+			return answered(cmp.Or(p.Err, error(ErrCancelled)))
+		}
+	case Stopped:
+		if s.awaits(isLeaving) && s.disk.lease == "" {
+			return answered(ErrCancelled)
+		}
+		asked.begun = true
+		s.disk.tryAgain()
+		s.keyboard = keyboard{route: toOutbox, typed: s.keyboard.typed, quietFrom: s.now}
+		s.enter(Waking{Stage: Claiming, Consent: wake.Consent, Since: s.now})
+		s.publish(WakeBegan{})
+	}
+	return later
+}
+
+func (s *step) advanceWake(w Waking) {
+	switch d := &s.disk; {
+	case w.Stage == Spawning:
+	case w.Stage == Claiming && s.Shell:
+		s.spawn(w)
+	case w.Stage == Claiming && d.err != nil:
+		s.failWake(d.err)
+	case w.Stage == Claiming:
+		if d.busy == nil && s.reached(d.retryAt) {
+			s.claim(Claim{Wake: &w.Consent})
+		}
+	case s.Report.Up && s.Report.Facts.ID != s.Record.ID:
+		s.failWake(ErrWokeAnother) // as behind a wrapper script that drops its arguments
+	case s.Report.Up && s.Report.Stage != hooks.Loading:
+		s.woken()
+	default:
+		s.watchDialog()
+		s.keepStored()
+	}
+}
+
+// prepared follows a claim that has the lease.
+func (s *step) prepared(w Waking, e Claimed) {
+	if e.Err != nil {
+		s.failWake(e.Err)
+		return
+	}
+	s.Record = e.Prepared
+	s.spawn(w)
+}
+
+func (s *step) spawn(w Waking) {
+	w.Stage = Spawning
+	s.enter(w)
+	s.emit(Spawn{s.Record})
+}
+
+func (s *step) spawned(e Spawned) {
+	w, waking := s.Phase.(Waking)
+	switch {
+	case e.Err != nil:
+		s.failWake(e.Err)
+	case waking && w.Stage == Spawning:
+		w.Stage = Loading
+		s.enter(w)
+		s.attach(e.Process)
+	default:
+		s.Record.PID, s.Record.ProcStart = e.Process.PID, e.Process.Start
+	}
+}
+
+func (s *step) woken() {
+	before := s.Record
+	s.Record = s.Report.Facts.Apply(s.Record, hooks.FactsOf(before))
+	s.Record.Name = before.Name // the name that a resume starts with is older than one given here since
+	s.enter(Live{})
+	if !s.Shell {
+		s.publish(Resumed{ShellWasIn: before.ShellDir})
+	}
+}
+
+// failWake leaves the session as it was, with what was typed added to its draft. A nil error calls the wake off.
+func (s *step) failWake(err error) {
+	if _, ok := s.Phase.(Waking); ok {
+		s.stop(Unwoken, err)
+	}
+}
