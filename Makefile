@@ -11,7 +11,9 @@ PEERS = .tools/tmux/bin/tmux .tools/zellij/bin/zellij
 MICROMAMBA := $(shell command -v micromamba)
 CONDA_INSTALL = micromamba create --quiet --yes --override-channels -c conda-forge -p '$(CURDIR)/$(patsubst %/bin,%,$(@D))'
 
-.PHONY: build run test test-peers lint demo bench screenshot docs dist clean
+MOD = hooks/plugin/mod
+
+.PHONY: build run test test-set-ups test-peers test-planted lint lint-mod demo bench screenshot docs dist clean
 
 build:
 	$(BUILD) -o bin/parkmux ./cmd/parkmux
@@ -26,6 +28,11 @@ run: build
 test:
 	$(TEST) $(ARGS) ./...
 
+# The stories of guards, drafts and wakes again: on the older Claude Code, a Team login, managed settings, and with no mod.
+SET_UP_STORIES = $(shell awk -F '[ ()]' '/^func Test/ { name = $$2 } /^\tinEach/ { print name }' cmd/parkmux/*_test.go | paste -sd '|' -)
+test-set-ups:
+	$(TEST) $(ARGS) ./cmd/parkmux -run '^($(SET_UP_STORIES))$$' -other-set-ups
+
 # The tests that need tmux, zellij, vim or less.
 PEER_FILES = $(shell grep -rl --include='*_test.go' '^//go:build.*peers' cmd hooks mux panes procmem store)
 test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij)
@@ -33,10 +40,22 @@ test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij)
 		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(PEER_FILES) | paste -sd '|' -))$$" \
 		$(sort $(addprefix ./,$(dir $(PEER_FILES))))
 
-lint: $(if $(MICROMAMBA),$(GOLANGCI_LINT))
-	$(if $(MICROMAMBA),$(GOLANGCI_LINT),golangci-lint) run --build-tags peers ./...
-	go vet -tags peers ./...
+# Plants bugs in the life cycle, one at a time, and expects the simulation to catch each.
+test-planted:
+	$(TEST) -tags planted -v -run Planted ./mux/life
+
+lint: lint-mod $(if $(MICROMAMBA),$(GOLANGCI_LINT))
+	$(if $(MICROMAMBA),$(GOLANGCI_LINT),golangci-lint) run --build-tags peers,planted ./...
+	go vet -tags peers,planted ./...
 	GOOS=darwin GOARCH=arm64 go vet -tags peers ./...
+
+# The mod is checked against the declarations that the pinned Claude Code writes.
+lint-mod: $(MOD)/node_modules
+	go run ./cmd/rig mod-types $(MOD)/.claude-plugin/types
+	cd $(MOD) && npx tsc && npx eslint --max-warnings 0 .
+
+$(MOD)/node_modules: $(MOD)/package-lock.json
+	cd $(MOD) && npm ci --ignore-scripts --no-audit --no-fund
 
 demo:
 	go run ./cmd/rig demo
@@ -68,7 +87,7 @@ dist: build
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz >checksums.txt
 
 clean:
-	rm -rf bin dist .tools
+	rm -rf bin dist .tools $(MOD)/node_modules $(MOD)/.claude-plugin
 
 $(PEERS):
 	$(CONDA_INSTALL) $(@F)

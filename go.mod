@@ -2,6 +2,8 @@ module github.com/parkmux/parkmux
 
 go 1.26.0
 
+ignore ./hooks/plugin/mod/node_modules
+
 require (
 	github.com/clipperhouse/displaywidth v0.11.0
 	github.com/creack/pty v1.1.24

@@ -17,7 +17,7 @@ import (
 func main() {
 	root := &cobra.Command{Use: "rig", Short: "Run Claude Code and parkmux with no account", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(apiCommand(), claudeCommand(), shellCommand(), demoCommand(), manualCommand(), screenshotCommand())
+	root.AddCommand(apiCommand(), claudeCommand(), modTypesCommand(), shellCommand(), demoCommand(), manualCommand(), screenshotCommand())
 	if root.Execute() != nil {
 		os.Exit(1)
 	}
