@@ -3,7 +3,8 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 # The tests run programs that Go's test cache cannot see change.
-TEST = go test -count=1 -timeout 30m
+# Stories spend half their time waiting, so twice as many run as there are cores.
+TEST = go test -count=1 -timeout 30m -parallel $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 
 GOLANGCI_LINT_VERSION = 2.12.2
 GOLANGCI_LINT = .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint

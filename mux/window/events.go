@@ -39,6 +39,7 @@ func (w *Window) hostEvent(event host.Event) {
 		}
 	case host.PeersChanged:
 		w.offer.review(e.Cards)
+		w.opener.review()
 	case host.Opened:
 		w.workspace.addTab(e.Session)
 	case host.Restored:

@@ -34,6 +34,8 @@ type opener struct {
 	notices   *ui.Notices
 	prompt    *ui.Prompt
 	run       func(ui.Command)
+	// unplaced is a pane that is being asked about, whose session had not been published by its new owner yet.
+	unplaced *pane
 }
 
 func accept(label text.Message, command ui.Command) ui.Choice {
@@ -130,11 +132,28 @@ func (o *opener) askTake(row *roster.Row, standIn *pane, declined ui.Command) {
 		o.take(row, standIn)
 		return
 	}
+	if row.Window == nil {
+		o.unplaced = standIn
+	}
 	take := takeRow{row, standIn}
 	o.notices.Ask(&ui.Notice{
 		Text: (&session.LiveElsewhere{Row: *row}).Error(), Short: text.LiveInWindowShort.String(), About: standIn.tag(),
 		Choices: []ui.Choice{accept(text.TakeOver, take), otherwise(text.RingIt, ringRow{take, declined})},
 	}, text.Cancel, declined)
+}
+
+// review drops the question about a session that turns out to be detached.
+func (o *opener) review() {
+	p := o.unplaced
+	if !o.workspace.has(p) {
+		return
+	}
+	if live := o.listing.Elsewhere(p.session); live != nil {
+		if o.unplaced = nil; live.Detached() {
+			o.notices.Withdraw(p.tag())
+			o.take(live, p)
+		}
+	}
 }
 
 func (o *opener) ring(c ringRow) {
