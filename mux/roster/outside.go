@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
@@ -114,6 +115,14 @@ func RunningOutside(record store.Record, own procmem.Process) (Row, bool) {
 		return outsideRow(running)
 	}
 	return Row{}, false
+}
+
+// Orphaned reports whether the row's process was in the pane of a parkmux that has died,
+// and so is on its way out. That can take ten seconds, if a killed Claude Code has left a lock.
+func (r *Row) Orphaned(answers func(socket string) bool) bool {
+	env, _ := r.Process().Environ() // without it, it is no known orphan
+	socket := launch.Getenv(env, plugin.SocketVariable)
+	return socket != "" && !answers(socket)
 }
 
 // Complete adds what only its transcript tells of a session outside parkmux.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/procmem"
@@ -102,7 +103,9 @@ func (d *disk) acquire(record store.Record, own procmem.Process, lookForOthers b
 		}
 	}
 	if record.ConfigDir = cmp.Or(result.Prepared.ConfigDir, record.ConfigDir); err == nil && lookForOthers {
-		if row, found := roster.RunningOutside(record, own); found {
+		if row, found := roster.RunningOutside(record, own); found && row.Orphaned(control.Answers) {
+			err = inUse{&LiveElsewhere{row}}
+		} else if found {
 			err = &LiveElsewhere{row}
 		}
 	}
