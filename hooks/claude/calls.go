@@ -157,9 +157,9 @@ func (a *agent) snapshot(e plugin.ModEvent) {
 		a.identify(e.ID)
 	}
 	a.expectTranscript(e.Transcript)
-	if e.Box == nil || !a.credible(fromMod(*e.Box)) {
+	if e.Box == nil || a.editUndrawn() {
 		a.view.boxMoved = true
-	} else {
+	} else if a.credible(fromMod(*e.Box)) {
 		a.heardBox(fromMod(*e.Box))
 	}
 	if a.Mod.SeesAll {
@@ -181,7 +181,7 @@ func (a *agent) credible(read labelled) bool {
 	if !shown.Shown {
 		return read.Text != "" || a.lastKey.Edit == draft.Submit
 	}
-	return !a.editUndrawn() && (shown.Shows(read.Text, read.Cursor) || !shown.Shows(b.Text, b.Cursor))
+	return shown.Shows(read.Text, read.Cursor) || !shown.Shows(b.Text, b.Cursor)
 }
 
 func (a *agent) promptEntered(e plugin.ModEvent) {
