@@ -169,14 +169,17 @@ func TestTypingAheadNeverAnswersADialog(t *testing.T) {
 	world.WriteFile(".claude.json", `{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,"theme":"dark"}`)
 
 	window.Type("1\r")
-	window.See("asks something first", "not sent", "trust this folder")
-	window.Type("2\r") // too soon to have been meant for it
+	world.Until("the dialog", func() bool {
+		window.Press("enter") // a user who goes on typing, which keeps the keyboard from it
+		return window.Screen().Shows("asks something first", "not sent", "trust this folder")
+	})
+	window.Type("2\r")
 	window.Sync()
 	if strings.Contains(world.ReadFile(".claude.json"), `"hasTrustDialogAccepted": true`) {
 		t.Fatal("the dialog was answered")
 	}
 	// Only a pause in the typing gives the dialog the keyboard.
-	time.Sleep(time.Second)
+	window.See("Answer Claude Code now")
 	window.Press("down")
 	window.See("❯ Yes, I trust")
 	window.Press("enter")

@@ -165,14 +165,13 @@ func TestAWakeElsewhereKeepsTheConfigFolderAndAsksAboutTheEndpoint(t *testing.T)
 	}
 }
 
-func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
+// faithfulWrapper stays as the parent of Claude Code.
+const faithfulWrapper = "claude \"$@\"\nexit $?"
+
+func TestBehindAWrapperClaudeCodeHasTimeForItsLastHook(t *testing.T) {
 	t.Parallel()
-	world := story.New(t)
-	// The wrapper stays as the parent of Claude Code, whose last hook takes its time.
-	wrap := func(body string) string { return safetyScript(t, world, "wrapper", body) }
-	wakingMust(t, world.Box.AddSettings(`{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"sleep 0.2; echo done > ~/ended"}]}]}}`))
-	const faithful = "claude \"$@\"\nexit $?"
-	window, live := safetyStart(world.With("PARKMUX_CLAUDE=" + wrap(faithful)))
+	world := story.New(t, story.Settings(`{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"sleep 0.2; echo done > ~/ended"}]}]}}`))
+	window, _ := safetyStart(world.With("PARKMUX_CLAUDE=" + safetyScript(t, world, "wrapper", faithfulWrapper)))
 	window.Submit("/park")
 	window.See("Parked.")
 	window.SeeNo("hook")
@@ -180,6 +179,13 @@ func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
 	if world.ReadFile("ended") != "done\n" {
 		t.Error("Claude Code had no time to end")
 	}
+}
+
+func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	wrap := func(body string) string { return safetyScript(t, world, "wrapper", body) }
+	window, live := parkedWith(world.With("PARKMUX_CLAUDE="+wrap(faithfulWrapper)), "")
 	stillParked := func() {
 		t.Helper()
 		world.Until("the one parked session", func() bool {
@@ -206,19 +212,23 @@ func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
 	window.See("opened another conversation")
 	stillParked()
 
-	// Claude Code has cleaned up meanwhile.
-	wrap(faithful)
+	wrap(faithfulWrapper)
+	window.Type("four\r")
+	window.See("You said: one two three four")
+}
+
+func TestATranscriptThatClaudeCodeHasDeletedIsPutBackForGood(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := parkedWith(world, "")
 	transcript := safetyRecord(t, world, live.ID).Transcript
 	wakingMust(t, os.RemoveAll(filepath.Dir(transcript)))
-	window.Type("four")
-	window.See("❯ one two three four")
-	safetyAwake(world, window)
-	window.Press("enter")
-	if turn := world.WaitTurns(2)[1]; !strings.Contains(turn.Text, "You said: hello") {
+	window.Type("again\r")
+	window.See("You said: again")
+	if turn := lastTurn(t, world, 2); !strings.Contains(turn.Text, "You said: hello") {
 		t.Errorf("the conversation is lost:\n%s", turn.Text)
 	}
 
-	window.See("You said: one two")
 	safetyWaitBlockers(world)
 	safetyPark(world, window, live.ID)
 	world.MustRun("forget", live.ID)

@@ -30,6 +30,7 @@ var (
 	Waking               = Message{"Waking…", "喚醒中…"}
 	WakingSlowly         = Message{"Waking… %s. What you type is kept. Esc cancels.", "喚醒中… %s。輸入的內容會保留，按 Esc 取消。"}
 	WakeAtDialog         = Message{"Claude Code asks something first. What you typed is kept, not sent.", "Claude Code 需要先詢問你。已輸入的內容會保留，尚未送出。"}
+	AnswerDialog         = Message{"Answer Claude Code now. What you typed is kept, not sent.", "現在請回答 Claude Code。已輸入的內容會保留，尚未送出。"}
 	NotSent              = Message{"What you typed is kept, but was not sent.", "已輸入的內容會保留，但尚未送出。"}
 	NotRewound           = Message{"The rewind could not be applied again, so the undone turns are back. Run /rewind once more.", "無法再次套用倒轉，已撤銷的回合又回來了。請再執行一次 /rewind。"}
 	ShellWasIn           = Message{"The Bash tool was in %s, and now starts in %s", "Bash 工具原本位於 %s，現在從 %s 開始"}

@@ -84,6 +84,8 @@ func (s statusRow) remark(p *pane) (remark ui.Span, short string) {
 		remark = ui.Span{Text: text.Scrolled.With(back, most, s.keys().Chord(keys.CopyMode)), Click: pressing(keys.CopyMode)}
 	case p.phase() == session.Parking:
 		remark.Text = text.Parking.String()
+	case p.session.State().AtDialog() && !p.session.State().Holding():
+		remark = ui.Span{Text: text.AnswerDialog.String(), Style: ui.Yellow}
 	case p.session.State().AtDialog():
 		remark = ui.Span{Text: text.WakeAtDialog.String(), Style: ui.Yellow}
 	case p.phase() == session.Waking && elapsed >= time.Second:
