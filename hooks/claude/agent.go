@@ -24,6 +24,8 @@ const (
 	// lookAfterKey and lookAfterOutput are how soon the screen is read after those.
 	lookAfterKey    = 30 * time.Millisecond
 	lookAfterOutput = 200 * time.Millisecond
+	// lookUnprompted is for output that no key has caused, such as a long reply. Every decision looks afresh.
+	lookUnprompted = 2 * time.Second
 	// startup is how long a process that has reported nothing is checked on.
 	startup = 20 * time.Second
 	// keysTakeEffect is longer than Claude Code takes to show a key, unless it is stalled.
@@ -130,8 +132,10 @@ func (a *agent) Output() {
 	case !a.active || a.pane.Term.Modes().Sync:
 	case a.underWay != nil, a.view.stage != hooks.Ready && a.Up && a.verdict.Activity != state.Working, a.starting():
 		a.lookIn(0) // once, however many reads this turn of the loop has
-	default:
+	case a.view.lastOutput.Sub(a.lastKeyAt) < lookUnprompted:
 		a.lookIn(lookAfterOutput)
+	default:
+		a.lookIn(lookUnprompted)
 	}
 }
 
