@@ -149,7 +149,7 @@ func (a *agent) Event(e vt.Event) {
 	case e.Kind == vt.Title:
 		if title := ownTitle(e.Text); title != "" && title != a.Facts.Title && title != a.AutoName && title != a.GivenName {
 			a.Facts.Title = title
-			a.lookIn(0)
+			a.pane.Changed()
 		}
 	case e.Kind == vt.OSC && e.Code == state.StatusCode:
 		a.Tracker.Status(e.Text)

@@ -71,17 +71,22 @@ func (l *Loop) Turn() {
 			w.ready(r.readable, r.writable)
 		}
 	}
+	l.runPosted()
+	for now := time.Now(); len(l.timers) > 0 && !l.timers[0].due.After(now); {
+		t := l.timers[0]
+		t.Stop()
+		t.fire()
+	}
+	l.runPosted() // what those have posted, so that a turn ends with its notifications delivered
+}
+
+func (l *Loop) runPosted() {
 	l.mu.Lock()
 	posted := l.posted
 	l.posted = nil
 	l.mu.Unlock()
 	for _, f := range posted {
 		f()
-	}
-	for now := time.Now(); len(l.timers) > 0 && !l.timers[0].due.After(now); {
-		t := l.timers[0]
-		t.Stop()
-		t.fire()
 	}
 }
 
