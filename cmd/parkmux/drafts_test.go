@@ -217,6 +217,7 @@ func TestWithNoModOnlyADraftThatAllShowsIsParked(t *testing.T) {
 		if got := lastTurn(t, world, 2).Prompt; !strings.HasPrefix(got, "one\ntwo ") || !strings.Contains(got, "line 0\nline 1") {
 			t.Errorf("the model got %q", got)
 		}
+		window.See("You said: one") // what is typed sooner is put in by parkmux, which then knows all of it
 		safetyWaitBlockers(world)
 		window.Type(strings.Repeat("wrapped ", 20)) // the screen cannot tell this from two lines
 		safetyRefused(t, world, "draft")
