@@ -107,6 +107,10 @@ func TestEitherSideMayDieDuringAHandOver(t *testing.T) {
 		{"giver", request, false}, {"giver", parcel, true}, {"giver", ready, true}, {"giver", verdict, true},
 	} {
 		t.Logf("the %s dies at step %d", c.victim, c.step)
+		world.Until("the last prompt to have left the stored draft", func() bool {
+			_, err := os.Stat(world.Box.Path(safetyFile(live.ID, "draft")))
+			return err != nil
+		})
 		r, taker := relayHandOver(t, world, live.ID)
 		victim, survivor := taker, host
 		if c.victim == "giver" {
