@@ -20,10 +20,16 @@ type word rune
 
 const firstWord word = '一'
 
+// stream is one window's typing at one conversation, within which order counts.
+type stream struct {
+	window int
+	id     store.ID
+}
+
 // ledger follows every key that the user has typed.
 type ledger struct {
-	// typedIn has the window of each word, from firstWord on.
-	typedIn []int
+	// typedIn has the stream of each word, from firstWord on.
+	typedIn []stream
 	sent    []word
 	// entered are the words that the user pressed Enter after.
 	entered map[word]bool
@@ -33,8 +39,8 @@ type ledger struct {
 	inTransit           string
 }
 
-func (l *ledger) newWord(window int) word {
-	l.typedIn = append(l.typedIn, window)
+func (l *ledger) newWord(v *window) word {
+	l.typedIn = append(l.typedIn, stream{v.name, v.state.Record.ID})
 	return firstWord + word(len(l.typedIn)-1)
 }
 
@@ -69,16 +75,16 @@ func (w *world) submitted(text string) {
 }
 
 func (w *world) checkOnceInOrder(where string, words []word) {
-	var last [2]word
+	last := map[stream]word{}
 	for _, word := range words {
 		if w.repeatable[word] || w.excused[word] {
 			continue
 		}
-		window := w.typedIn[word-firstWord]
-		if word <= last[window] {
+		in := w.typedIn[word-firstWord]
+		if word <= last[in] {
 			w.fail(1, "%c is %s twice, or out of order: %s", word, where, string(words))
 		}
-		last[window] = word
+		last[in] = word
 	}
 }
 

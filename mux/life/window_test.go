@@ -300,7 +300,7 @@ func (v *window) typeSomething() {
 	case w.chance(4):
 		w.entered[v.lastWord] = true
 	default:
-		v.lastWord = w.newWord(v.name)
+		v.lastWord = w.newWord(v)
 		key = draft.Key{Edit: draft.Insert, Text: string(v.lastWord)}
 	}
 	if v.state.Holding() {

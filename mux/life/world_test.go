@@ -52,11 +52,18 @@ func newWorld(seed uint64, logging bool) *world {
 		rng: rand.New(rand.NewPCG(seed, 1)), now: time.Unix(1e9, 0), stored: map[store.ID]*stored{},
 		faulty: true, logging: logging, ledger: ledger{excused: map[word]bool{}, repeatable: map[word]bool{}, entered: map[word]bool{}},
 	}
-	first := &window{world: w, name: 0}
-	first.process = w.startProcess(w.newID(), first)
-	first.state = life.Started(store.Record{Dir: "/app"}, false, life.Process{}, w.now)
-	w.windows[0] = first
+	if w.open(0); w.chance(3) {
+		w.open(1)
+	}
 	return w
+}
+
+// open gives a window a new session.
+func (w *world) open(name int) {
+	v := &window{world: w, name: name}
+	v.process = w.startProcess(w.newID(), v)
+	v.state = life.Started(store.Record{Dir: "/app"}, false, life.Process{}, w.now)
+	w.windows[name] = v
 }
 
 func (w *world) newID() store.ID {
