@@ -72,6 +72,7 @@ func safetyRefused(t *testing.T, world *story.World, blockers ...string) {
 
 // safetyPark parks a session, and waits until its window shows that.
 func safetyPark(world *story.World, window *story.Window, id string) {
+	window.Sync() // keys that the command overtook would wake it again
 	world.MustRun("park", id)
 	window.SeeMatch(`Parked\. .*wake it`)
 }
