@@ -212,8 +212,8 @@ func TestResumeNoteComesByAnyRoute(t *testing.T) {
 		window.Prefix("q")
 		window.WaitExit()
 	}
-	if calls := len(world.API.SideCalls()); calls != 1 {
-		t.Errorf("%d calls for one turn", calls)
+	if calls := world.API.SideCalls(); len(calls) != 1 {
+		t.Errorf("%d calls for one turn, the last of them on %q for %s", len(calls), calls[len(calls)-1].Prompt, calls[len(calls)-1].Schema)
 	}
 }
 

@@ -40,10 +40,8 @@ const (
 // known is what has been learnt of a process and cannot be seen again. It moves
 // with the pane, between versions of parkmux too, so it only ever gains fields.
 type known struct {
-	// Claude is the pane's process, or the one that a wrapper script started.
-	// It is zero until it has registered or called.
-	Claude  procmem.Process `json:"claude"`
-	Started time.Time       `json:"started"`
+	Claude  speaker   `json:"claude"`
+	Started time.Time `json:"started"`
 	// OpenedAt is when it turned to its present conversation.
 	OpenedAt time.Time `json:"opened_at"`
 	TempDir  string    `json:"temp_dir"`
@@ -71,21 +69,21 @@ type known struct {
 	NameTaken string `json:"name_taken"`
 }
 
-// agent follows one process of Claude Code.
+// agent follows one process of Claude Code. It joins parts that each follow one thing, and none of which knows it.
 type agent struct {
 	known
-	program  *Program
-	pane     hooks.Pane
+	alarm
+	program *Program
+	pane    hooks.Pane
+
 	mod      link
 	view     view
+	typing   follower
 	turn     turn
-	underWay *script  // nil between orders
-	scans    []func() // each waits for a reading of the transcript
+	scans    scanQueue
+	underWay *script // nil between orders
 	verdict  state.Verdict
-	// lastKey is the last that went straight to the process, at lastKeyAt.
-	lastKey   draft.Key
-	lastKeyAt time.Time
-	unheard   unheard
+
 	// left is the conversation before this one.
 	left store.ID
 	// submitted is set if the last Enter put a prompt in the conversation.
@@ -93,46 +91,35 @@ type agent struct {
 	restoring restoring
 	// refuseSubmit turns down the next Submit.
 	refuseSubmit bool
+	stopped      bool
+}
 
-	timer   *loop.Timer
-	timerAt time.Time
-	// active is unset once the process is another parkmux's, or has been stopped.
-	active, stopped bool
+func newAgent(program *Program, record store.Record) *agent {
+	a := &agent{program: program, known: known{Facts: hooks.FactsOf(record), Started: time.Now(), OpenedAt: time.Now()}}
+	a.mod.modSeen, a.view.alarm, a.scans.read = &a.Mod, &a.alarm, a.readTranscript
+	a.typing = follower{
+		alarm: &a.alarm, box: &a.Box, view: &a.view, mod: &a.mod, awaitsMod: a.awaitsMod,
+		entered:   func(pressed time.Time) { a.Tracker.Entered(pressed, time.Now()) },
+		findImage: func(number string) string { return findImage(a.Facts, a.TempDir, number) },
+	}
+	return a
 }
 
 func (a *agent) Attach(pane hooks.Pane) {
-	a.pane, a.active = pane, true
-	a.timer = pane.Loop.NewTimer(a.Refresh)
+	a.pane, a.timer = pane, pane.Loop.NewTimer(a.Refresh)
 	if a.Mod.Run != "" {
-		a.askSnapshot()
+		a.mod.askSnapshot()
 	}
 	a.lookIn(0)
-}
-
-// lookIn has the process looked at within that time.
-func (a *agent) lookIn(delay time.Duration) {
-	if at := time.Now().Add(delay); a.active && (!a.timer.Pending() || at.Before(a.timerAt)) {
-		a.timerAt = at
-		a.timer.Set(delay)
-	}
-}
-
-// within reports whether less than a span has passed since a time, and if so has the process looked at when it has.
-func (a *agent) within(span time.Duration, since time.Time) bool {
-	left := span - time.Since(since)
-	if left > 0 {
-		a.lookIn(left)
-	}
-	return left > 0
 }
 
 func (a *agent) Output() {
 	a.view.lastOutput = time.Now()
 	switch {
-	case !a.active || a.pane.Term.Modes().Sync:
+	case !a.active() || a.pane.Term.Modes().Sync:
 	case a.underWay != nil, a.view.stage != hooks.Ready && a.Up && a.verdict.Activity != state.Working, a.starting():
 		a.lookIn(0) // once, however many reads this turn of the loop has
-	case a.view.lastOutput.Sub(a.lastKeyAt) < lookUnprompted:
+	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted:
 		a.lookIn(lookAfterOutput)
 	default:
 		a.lookIn(lookUnprompted)
@@ -167,33 +154,24 @@ func ownTitle(terminalTitle string) string {
 }
 
 func (a *agent) Typed(key draft.Key) {
-	a.lastKey, a.lastKeyAt = key, time.Now()
-	a.Box.Dictated = false
-	a.unheard.add(key, a.view.prompt.Shown && a.view.stage != hooks.Dialog)
+	a.typing.typed(key)
 	a.lookIn(lookAfterKey)
 	if !a.Mod.SeesAll && a.view.stage != hooks.Ready && screen.OffersRewind(a.pane.Term) {
 		a.view.choseRewind = key.Edit == draft.Submit || key.Adds()
 	}
 	switch {
-	case key.Edit == draft.Paste && a.view.stage != hooks.Dialog:
-		a.Box.expect(key, a.lastKeyAt)
 	case key.Edit == draft.Submit:
 		a.view.entered, a.submitted, a.refuseSubmit = true, false, false
 	case key.Edit != draft.Other:
-	case key.Text == "Ctrl+S" && a.view.stage == hooks.Ready:
-		a.Box.stashAskedAt = a.lastKeyAt
 	case key.Text == "Shift+Tab":
-		a.cycleMode()
+		a.Facts.PermissionMode = a.view.cycleMode()
 	case key.Text == "Ctrl+Z" && a.pane.Term.Modes().BracketedPaste:
 		a.undoSuspend(0, false)
-	}
-	if key.Adds() && a.view.stage == hooks.Ready {
-		a.view.echoDueFrom = a.lastKeyAt
 	}
 }
 
 func (a *agent) Refresh() {
-	if !a.active {
+	if !a.active() {
 		return
 	}
 	a.look()
@@ -207,7 +185,8 @@ func (a *agent) look() {
 	if !a.pane.Term.Modes().Sync {
 		a.readScreen()
 	}
-	a.followBox()
+	a.typing.follow()
+	a.mod.doubt(a.Tracker.ModAlone(), &a.alarm)
 	was := a.verdict
 	a.verdict = a.Tracker.Verdict(time.Now())
 	a.within(state.PromptGrace, a.Tracker.PromptedAt)
@@ -215,22 +194,22 @@ func (a *agent) look() {
 		a.verdict.Activity = state.Working
 	}
 	a.restore()
-	a.judgeStage()
+	a.view.judgeStage(a.pane.Term, a.verdict.Activity == state.Blocked, a.Up && !a.restoring.due())
 	a.followTurn(was)
 }
 
 func (a *agent) Report() hooks.Report {
 	r := hooks.Report{
 		Up: a.Up, Stage: a.view.stage, Progress: a.Progress, Verdict: a.verdict, Evidence: a.Tracker.Evidence(),
-		Draft: a.Box.draft(), Inexact: a.draftInexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
+		Draft: a.Box.draft(), Inexact: a.draftHidden() || a.typing.inexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
 	}
 	if a.stopped && !r.Secret {
-		r.Draft = draft.Apply(r.Draft, a.unheard.keys)
+		r.Draft = draft.Apply(r.Draft, a.typing.unheard.keys)
 	}
 	if a.verdict == (state.Verdict{}) {
 		r.Activity = state.Unknown
 	}
-	sinceKey := time.Since(a.lastKeyAt)
+	sinceKey := time.Since(a.typing.lastKeyAt)
 	if a.view.entered && r.Activity != state.Idle || sinceKey < keysTakeEffect && a.view.stage == hooks.Ready || a.view.echoDue() || r.Inexact && a.view.prompt.Shown {
 		r.Progress = max(r.Progress, hooks.Touched)
 	}
@@ -238,6 +217,11 @@ func (a *agent) Report() hooks.Report {
 		r.Ending = hooks.ByKey
 	}
 	return r
+}
+
+// draftHidden reports whether a viewer may hide a draft that only the screen would show, or an editor holds one.
+func (a *agent) draftHidden() bool {
+	return a.view.stage == hooks.Dialog && a.verdict.Activity == state.Idle && (!a.Mod.Loaded || !a.pane.Term.Modes().BracketedPaste)
 }
 
 func (a *agent) Picture() *vt.Terminal {
@@ -283,7 +267,7 @@ func (a *agent) Stop(done func(uint64, error)) {
 		a.look()
 		a.release()
 		a.stopped = true
-		a.scan(func() {
+		a.scans.scan(func() {
 			a.pane.Changed()
 			done(freed, err)
 		})
@@ -305,8 +289,7 @@ func (a *agent) Export() json.RawMessage {
 }
 
 func (a *agent) release() {
-	a.active = false
-	a.timer.Stop()
+	a.alarm.stop()
 	a.underWay.abandon()
 	a.mod.hangUp()
 }
@@ -315,7 +298,7 @@ func (a *agent) release() {
 // and would wait for ever. It shows that it is waiting by turning pastes off.
 func (a *agent) undoSuspend(tries int, suspended bool) {
 	a.pane.Loop.After(25*time.Millisecond, func() {
-		if !a.active || tries > 200 {
+		if !a.active() || tries > 200 {
 			return
 		}
 		switch running := a.pane.Term.Modes().BracketedPaste; {

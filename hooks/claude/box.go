@@ -2,6 +2,10 @@ package claude
 
 import (
 	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -207,4 +211,18 @@ func (b *box) labelOf(attachment store.Attachment) (label string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// findImage returns Claude Code's own copy of an image in the prompt, or "". Where it keeps that has changed between releases.
+func findImage(facts hooks.Facts, tempDir, number string) string {
+	id := string(facts.ID)
+	for _, place := range [][2]string{
+		{filepath.Join(tempDir, fmt.Sprint("claude-", os.Getuid())), "*/" + id + "/images/"},
+		{filepath.Join(facts.ConfigDir, "image-cache"), id + "/"},
+	} {
+		if found, _ := fs.Glob(os.DirFS(place[0]), place[1]+number+".*"); len(found) == 1 {
+			return filepath.Join(place[0], found[0])
+		}
+	}
+	return ""
 }

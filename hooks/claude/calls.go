@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
-	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -19,25 +18,13 @@ import (
 // modWait is how long after the prompt shows the mod may still load. Nothing tells of one that is switched off.
 const modWait = 1500 * time.Millisecond
 
-// modSeen is what the mod has said of itself.
-type modSeen struct {
-	Loaded bool `json:"loaded"`
-	// Run and Heard are the last event taken, and Orders is how many were given.
-	Run    string `json:"run"`
-	Heard  int    `json:"heard"`
-	Orders int    `json:"orders"`
-	// SeesAll is unset for a release whose mods are told of no rewind, and of no change to the prompt but an edit.
-	SeesAll    bool   `json:"sees_all"`
-	PluginRoot string `json:"plugin_root"`
-}
-
 func (a *agent) Serve(call hooks.Call) {
 	if call.Path == plugin.HookPath {
 		call.Reply(encode(a.hook(call)))
 		return
 	}
-	if !a.active || !a.owns(call.Caller) {
-		call.Reply(encode(plugin.Reply{Stranger: a.active}))
+	if !a.active() || !a.owns(call.Caller) {
+		call.Reply(encode(plugin.Reply{Stranger: a.active()}))
 		return
 	}
 	switch call.Path {
@@ -71,7 +58,7 @@ func (a *agent) guardLoad(call hooks.Call) {
 
 func (a *agent) hook(call hooks.Call) (answer plugin.Answer) {
 	var e plugin.Event
-	if json.Unmarshal(call.Body, &e) != nil || !a.active {
+	if json.Unmarshal(call.Body, &e) != nil || !a.active() {
 		return answer
 	}
 	if runner, err := procmem.Find(e.PID); err != nil || !call.Caller.Within(runner) || !a.owns(runner) {
@@ -80,7 +67,9 @@ func (a *agent) hook(call hooks.Call) (answer plugin.Answer) {
 	a.Tracker.Hook(e, time.Now())
 	if e.AgentID == "" {
 		a.expectTranscript(e.Transcript)
-		a.heardMode(e.PermissionMode)
+		if !a.view.cycling() { // a hook's word may be older than a key
+			a.Facts.PermissionMode = cmp.Or(e.PermissionMode, a.Facts.PermissionMode)
+		}
 		a.Facts.AddDirs = withDir(a.Facts.AddDirs, e.Directory)
 		if e.Name == plugin.PromptSubmit {
 			answer.Title = a.nameToGive()
@@ -125,8 +114,7 @@ func (a *agent) modEvent(e plugin.ModEvent) hooks.Signal {
 	case plugin.BoxChanged:
 		a.Mod.SeesAll = a.Mod.SeesAll || e.Changed
 		if e.Box != nil {
-			a.heardBox(fromMod(*e.Box))
-			a.view.editedAt = time.Now()
+			a.typing.edited(fromMod(*e.Box))
 		}
 	case plugin.StateChange:
 		a.Tracker.SetMod(e.Status)
@@ -157,11 +145,7 @@ func (a *agent) snapshot(e plugin.ModEvent) {
 		a.identify(e.ID)
 	}
 	a.expectTranscript(e.Transcript)
-	if e.Box == nil || a.editUndrawn() {
-		a.view.boxMoved = true
-	} else if a.credible(fromMod(*e.Box)) {
-		a.heardBox(fromMod(*e.Box))
-	}
+	a.typing.read(e.Box)
 	if a.Mod.SeesAll {
 		a.Tracker.SetMod(cmp.Or(e.Status, a.Tracker.Mod, "idle"))
 	}
@@ -172,16 +156,6 @@ func (a *agent) snapshot(e plugin.ModEvent) {
 	if e.Fast != nil {
 		f.Fast = store.SwitchOf(*e.Fast)
 	}
-}
-
-// credible reports whether to believe what the mod has read off the prompt. That can
-// be older than an edit, and is empty while Claude Code shuts down.
-func (a *agent) credible(read labelled) bool {
-	shown, b := a.view.prompt, &a.Box
-	if !shown.Shown {
-		return read.Text != "" || a.lastKey.Edit == draft.Submit
-	}
-	return shown.Shows(read.Text, read.Cursor) || !shown.Shows(b.Text, b.Cursor)
 }
 
 func (a *agent) promptEntered(e plugin.ModEvent) {
@@ -216,19 +190,6 @@ func (a *agent) modEnded(reason string) {
 		a.Ending = hooks.BySignal
 	}
 }
-
-// order returns the order's id. done may be nil.
-func (a *agent) order(order plugin.Order, done func(refusal string)) int {
-	a.Mod.Orders++
-	order.ID = a.Mod.Orders
-	if done == nil {
-		done = func(string) {}
-	}
-	a.mod.give(order, done)
-	return order.ID
-}
-
-func (a *agent) askSnapshot() { a.order(plugin.Order{Kind: plugin.Read}, nil) }
 
 // awaitsMod reports whether the mod is still expected to load.
 func (a *agent) awaitsMod() bool {

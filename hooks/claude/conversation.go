@@ -40,18 +40,18 @@ func (a *agent) followTurn(was state.Verdict) {
 		t.workedFrom, t.idleFrom = cmp.Or(t.workedFrom, now), time.Time{}
 		if a.Facts.Transcript == "" && now.Sub(t.workedFrom) < transcriptLimit && !a.within(transcriptTick, t.scannedAt) {
 			t.scannedAt = now
-			a.scan(func() {})
+			a.scans.scan(func() {})
 		}
 	case activity != state.Idle || t.workedFrom.IsZero():
 	case was.Activity != state.Idle:
 		t.idleFrom = now
-		a.scan(func() {}) // at once, since it may be parked at once
+		a.scans.scan(func() {}) // at once, since it may be parked at once
 		fallthrough
 	case a.within(restAfter, t.idleFrom):
 		a.lookIn(restAfter)
 	default:
 		*t = turn{scannedAt: now}
-		a.scan(func() { a.pane.Signal(hooks.Finished{}) })
+		a.scans.scan(func() { a.pane.Signal(hooks.Finished{}) })
 	}
 }
 
@@ -135,16 +135,35 @@ func withDir(dirs []string, dir string) []string {
 	return append(slices.Clip(dirs), dir) // reports share the old slice
 }
 
-// scan brings the facts up to date with the transcript, and calls done. Scans
-// run one at a time, so that an older one cannot undo a newer.
-func (a *agent) scan(done func()) {
-	if a.scans = append(a.scans, done); len(a.scans) == 1 {
-		a.nextScan()
+// scanQueue reads the transcript once at a time, so that an older reading cannot undo a newer.
+type scanQueue struct {
+	// read calls served once the facts are up to date.
+	read    func(served func())
+	waiting []func()
+}
+
+// scan brings the facts up to date with the transcript, and calls done.
+func (q *scanQueue) scan(done func()) {
+	if q.waiting = append(q.waiting, done); len(q.waiting) == 1 {
+		q.next()
 	}
 }
 
-func (a *agent) nextScan() {
-	facts, expected, served := a.Facts, a.ExpectedTranscript, len(a.scans)
+func (q *scanQueue) next() {
+	count := len(q.waiting)
+	q.read(func() {
+		served := q.waiting[:count]
+		if q.waiting = q.waiting[count:]; len(q.waiting) > 0 {
+			q.next()
+		}
+		for _, done := range served {
+			done()
+		}
+	})
+}
+
+func (a *agent) readTranscript(served func()) {
+	facts, expected := a.Facts, a.ExpectedTranscript
 	loop.Async(a.pane.Loop, func() reading {
 		if facts.ID == "" {
 			return reading{}
@@ -154,13 +173,7 @@ func (a *agent) nextScan() {
 		if a.Facts.ID == facts.ID {
 			a.absorb(found, facts.Place)
 		}
-		waiting := a.scans[:served]
-		if a.scans = a.scans[served:]; len(a.scans) > 0 {
-			a.nextScan()
-		}
-		for _, done := range waiting {
-			done()
-		}
+		served()
 		a.Refresh()
 	})
 }
@@ -178,7 +191,7 @@ func (a *agent) absorb(found reading, placeThen store.Place) {
 		f.Model = a.DefaultModel
 	}
 	// A clean stop writes down the mode, which the footer may not have shown since Shift+Tab.
-	if !a.active && (a.view.mode == "" && a.view.cycledAt.IsZero() || a.Ending != hooks.Unannounced && !a.view.cycledAt.IsZero()) {
+	if !a.active() && (a.view.mode == "" && a.view.cycledAt.IsZero() || a.Ending != hooks.Unannounced && !a.view.cycledAt.IsZero()) {
 		f.PermissionMode = cmp.Or(now.PermissionMode, f.PermissionMode)
 	}
 	a.absorbTimers(now)

@@ -1,10 +1,6 @@
 package claude
 
 import (
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +9,6 @@ import (
 	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/screen"
-	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -22,75 +17,156 @@ const (
 	pasteShowsIn = time.Second
 	// imageWrittenIn is how long Claude Code gets to write down an image from the clipboard.
 	imageWrittenIn = 2 * time.Second
+	// editShowsIn is how long a text is waited for that the screen shows differently.
+	editShowsIn = 2 * time.Second
 )
 
-// setBox takes the prompt's new text, from the mod or the screen.
-func (a *agent) setBox(now labelled) {
-	b, before := &a.Box, a.Box.labelled
+// follower keeps the box up to date, from the keys, the mod and the screen.
+type follower struct {
+	*alarm
+	box  *box
+	view *view
+	mod  *link
+
+	awaitsMod func() bool
+	// entered is told when an Enter, pressed at that time, has emptied the box.
+	entered   func(pressed time.Time)
+	findImage func(number string) string
+
+	// lastKey is the last that went straight to the process, at lastKeyAt.
+	lastKey   draft.Key
+	lastKeyAt time.Time
+	unheard   unheard
+	// editedAt is when the mod reported a text that the screen is yet to show, or zero.
+	editedAt time.Time
+	// doubted is set while the screen gives cause to ask the mod again, which was last done at askedAt.
+	doubted bool
+	askedAt time.Time
+}
+
+func (f *follower) typed(key draft.Key) {
+	stage := f.view.stage
+	f.lastKey, f.lastKeyAt, f.box.Dictated = key, time.Now(), false
+	f.unheard.add(key, f.view.prompt.Shown && stage != hooks.Dialog)
+	switch {
+	case key.Edit == draft.Paste && stage != hooks.Dialog:
+		f.box.expect(key, f.lastKeyAt)
+	case key.Edit == draft.Other && key.Text == "Ctrl+S" && stage == hooks.Ready:
+		f.box.stashAskedAt = f.lastKeyAt
+	}
+	if key.Adds() && stage == hooks.Ready {
+		f.view.echoDueFrom = f.lastKeyAt
+	}
+}
+
+// edited takes a change that the mod has reported.
+func (f *follower) edited(now labelled) {
+	f.heard(now)
+	f.editedAt = time.Now()
+}
+
+// read takes what the mod has read off the prompt, which is nil if an edit has overtaken that.
+func (f *follower) read(box *plugin.Box) {
+	if box == nil || f.editUndrawn() {
+		f.doubted = true
+	} else if read := fromMod(*box); f.credible(read) {
+		f.heard(read)
+	}
+}
+
+// credible reports whether to believe what the mod has read off the prompt. That can
+// be older than an edit, and is empty while Claude Code shuts down.
+func (f *follower) credible(read labelled) bool {
+	shown, b := f.view.prompt, f.box
+	if !shown.Shown {
+		return read.Text != "" || f.lastKey.Edit == draft.Submit
+	}
+	return shown.Shows(read.Text, read.Cursor) || !shown.Shows(b.Text, b.Cursor)
+}
+
+// editUndrawn reports whether Claude Code may not have applied the last edit that
+// the mod reported. Until it has, a key or a question would meet the old text.
+func (f *follower) editUndrawn() bool {
+	switch shown := f.view.prompt; {
+	case f.editedAt.IsZero():
+	case !shown.Shown || shown.Shows(f.box.Text, f.box.Cursor):
+		f.editedAt = time.Time{}
+	case !f.within(editShowsIn, f.editedAt): // the report may have come after a later one
+		f.editedAt, f.doubted = time.Time{}, true
+	}
+	return !f.editedAt.IsZero()
+}
+
+// set takes the prompt's new text, from the mod or the screen.
+func (f *follower) set(now labelled) {
+	b, before := f.box, f.box.labelled
 	b.set(now)
 	stashing := time.Since(b.stashAskedAt) < answerLimit
 	switch emptied := now.Text == "" && before.Text != ""; {
 	case now.Text == before.Text:
-	case b.Stash != nil && now.Text == b.Stash.Text && (before.Text == "" && !a.lastKey.Adds() || stashing):
+	case b.Stash != nil && now.Text == b.Stash.Text && (before.Text == "" && !f.lastKey.Adds() || stashing):
 		b.Stash, b.stashAskedAt = nil, time.Time{}
 	case stashing && !strings.HasPrefix(now.Text, before.Text): // else it is only the keys before that one
 		b.Stash, b.stashAskedAt = &before, time.Time{}
-	case emptied && a.lastKey.Edit == draft.Submit:
+	case emptied && f.lastKey.Edit == draft.Submit:
 		b.cleared = nil
-		a.Tracker.Entered(a.lastKeyAt, time.Now())
+		f.entered(f.lastKeyAt)
 	case emptied:
 		b.cleared = &before
 	}
 	b.Refused = b.Refused && (now.Text != "" || before.Text == "")
 }
 
-// readBox takes from the screen what the mod does not tell.
-func (a *agent) readBox(before, now screen.Prompt) {
-	b := &a.Box
+// shown takes from the screen what the mod does not tell.
+func (f *follower) shown(before, now screen.Prompt) {
+	b := f.box
 	b.Shell = now.ShellMode
 	if now.Stashed && !before.Stashed && b.Stash == nil {
 		b.Stash, b.cleared = b.cleared, nil
 	}
 	switch {
-	case a.Mod.Loaded:
+	case f.mod.Loaded:
 		b.Unsure = false
-		a.view.boxMoved = a.view.boxMoved || !a.Mod.SeesAll && (now.Text != before.Text || now.Cursor != before.Cursor)
+		// Even a mod that is told of every change may have answered with what it read just before one.
+		moved := now.Text != before.Text || now.Cursor != before.Cursor
+		f.doubted = f.doubted || moved && (!f.mod.SeesAll || !now.Shows(b.Text, b.Cursor))
+		f.editUndrawn()
 		// Typing is reported by itself, and an answer could be older than its last report.
-		if a.view.boxMoved && !a.within(lookAfterKey, a.view.askedAt) && (a.lastKey.Edit != draft.Insert || !a.within(keysTakeEffect, a.lastKeyAt)) {
-			a.view.boxMoved, a.view.askedAt = false, time.Now()
-			a.askSnapshot()
+		if f.doubted && !f.within(lookAfterKey, f.askedAt) && (f.lastKey.Edit != draft.Insert || !f.within(keysTakeEffect, f.lastKeyAt)) {
+			f.doubted, f.askedAt = false, time.Now()
+			f.mod.askSnapshot()
 		}
 	case b.Dictated:
 	case now.Partial && b.Text != "": // a glimpse must not replace the whole
 		b.Unsure = true
 	default:
 		b.Unsure = now.Partial || now.Wrapped
-		a.heardBox(labelled{now.Text, now.Cursor})
+		f.heard(labelled{now.Text, now.Cursor})
 	}
 }
 
-// followBox settles what only time can tell.
-func (a *agent) followBox() {
-	b := &a.Box
-	b.Refused = b.Refused && (b.Text != "" || a.within(keysTakeEffect, b.refusedAt))
-	a.checkUnheard()
-	if len(b.Pastes) > 0 && !a.within(pasteShowsIn, b.Pastes[0].At) && !a.view.echoDue() {
-		a.expirePastes()
+// follow settles what only time can tell.
+func (f *follower) follow() {
+	b := f.box
+	b.Refused = b.Refused && (b.Text != "" || f.within(keysTakeEffect, b.refusedAt))
+	f.checkUnheard()
+	if len(b.Pastes) > 0 && !f.within(pasteShowsIn, b.Pastes[0].At) && !f.view.echoDue() {
+		f.expirePastes()
 	}
 	for _, label := range b.unknownLabels() {
 		if match := labelPattern().FindStringSubmatch(label); match[1] == "Image" {
-			if path := a.findImage(match[2]); path != "" {
+			if path := f.findImage(match[2]); path != "" {
 				b.learn(label, store.Attachment{Key: store.NewAttachmentKey(), Image: path})
-			} else if time.Since(a.lastKeyAt) < imageWrittenIn {
-				a.lookIn(lookAfterKey)
+			} else if time.Since(f.lastKeyAt) < imageWrittenIn {
+				f.lookIn(lookAfterKey)
 			}
 		}
 	}
 }
 
 // expirePastes forgets those that have had their time, once the mod has said that they are not in the box.
-func (a *agent) expirePastes() {
-	b, now := &a.Box, time.Now()
+func (f *follower) expirePastes() {
+	b, now := f.box, time.Now()
 	overdue := func(p paste) bool { return now.Sub(p.At) >= pasteShowsIn }
 	var keys []string
 	for i, p := range b.Pastes {
@@ -101,32 +177,16 @@ func (a *agent) expirePastes() {
 	forget := func(string) {
 		b.Pastes = slices.DeleteFunc(b.Pastes, func(p paste) bool { return slices.Contains(keys, p.Key) })
 	}
-	if a.Mod.Loaded {
-		a.order(plugin.Order{Kind: plugin.Read}, forget)
+	if f.mod.Loaded {
+		f.mod.order(plugin.Order{Kind: plugin.Read}, forget)
 	} else {
 		forget("")
 	}
 }
 
-// findImage returns Claude Code's own copy of an image in the prompt, or "". Where it keeps that has changed between releases.
-func (a *agent) findImage(number string) string {
-	id := string(a.Facts.ID)
-	for _, place := range [][2]string{
-		{filepath.Join(a.TempDir, fmt.Sprint("claude-", os.Getuid())), "*/" + id + "/images/"},
-		{filepath.Join(a.Facts.ConfigDir, "image-cache"), id + "/"},
-	} {
-		if found, _ := fs.Glob(os.DirFS(place[0]), place[1]+number+".*"); len(found) == 1 {
-			return filepath.Join(place[0], found[0])
-		}
-	}
-	return ""
-}
-
-// draftInexact reports whether parking could lose something that the user has typed.
-func (a *agent) draftInexact() bool {
-	b, p := &a.Box, a.view.prompt
-	// A viewer may hide a draft that only the screen would show, and an editor holds one that nothing shows.
-	hidden := a.view.stage == hooks.Dialog && a.verdict.Activity == state.Idle && (!a.Mod.Loaded || !a.pane.Term.Modes().BracketedPaste)
-	return hidden || b.Unsure || p.Stashed && b.Stash == nil || len(b.unknownLabels()) > 0 ||
+// inexact reports whether the box may hold more than is known of it.
+func (f *follower) inexact() bool {
+	b := f.box
+	return b.Unsure || f.view.prompt.Stashed && b.Stash == nil || len(b.unknownLabels()) > 0 ||
 		slices.ContainsFunc(b.Pastes, func(p paste) bool { return p.Sure })
 }

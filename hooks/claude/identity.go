@@ -13,40 +13,41 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-// claude returns the process that is Claude Code itself.
-func (a *agent) claude() procmem.Process { return cmp.Or(a.Claude, a.pane.Process) }
+// speaker is the process that is Claude Code itself: the pane's own, or the one
+// that a wrapper script started. It is zero until that has registered or called.
+type speaker struct{ procmem.Process }
 
-// findClaude looks for the topmost process of the pane that has registered.
-func (a *agent) findClaude() {
-	if _, ok := state.ReadEntry(a.Facts.ConfigDir, a.pane.Process); ok {
-		a.Claude = a.pane.Process
+// find looks for the topmost process under root that has registered.
+func (s *speaker) find(configDir string, root procmem.Process) {
+	if s.PID != 0 {
 		return
 	}
-	for _, running := range state.ReadRegistry(a.Facts.ConfigDir) {
-		if running.InTerminal() && running.Process.Within(a.pane.Process) && (a.Claude.PID == 0 || a.Claude.Within(running.Process)) {
-			a.Claude = running.Process
+	if _, ok := state.ReadEntry(configDir, root); ok {
+		s.Process = root
+		return
+	}
+	for _, running := range state.ReadRegistry(configDir) {
+		if running.InTerminal() && running.Process.Within(root) && (s.PID == 0 || s.Within(running.Process)) {
+			s.Process = running.Process
 		}
 	}
 }
 
-// owns reports whether a process is the pane's own Claude Code, which may stand
-// behind a wrapper script, and not one that the session or its daemon started.
+func (a *agent) claude() procmem.Process { return cmp.Or(a.Claude.Process, a.pane.Process) }
+
+// owns reports whether a process is the pane's own Claude Code, and not one that the session or its daemon started.
 func (a *agent) owns(p procmem.Process) bool {
-	if a.Claude.PID == 0 {
-		a.findClaude()
-	}
+	a.Claude.find(a.Facts.ConfigDir, a.pane.Process)
 	// The first to call is the topmost. It may not have registered yet, or a
 	// wrapper may have chosen another config folder, and with it another registry.
 	if a.Claude.PID == 0 && p.Within(a.pane.Process) {
-		a.Claude = p
+		a.Claude.Process = p
 	}
-	return p == a.Claude
+	return p == a.Claude.Process
 }
 
 func (a *agent) readRegistry() {
-	if a.Claude.PID == 0 {
-		a.findClaude()
-	}
+	a.Claude.find(a.Facts.ConfigDir, a.pane.Process)
 	entry, ok := state.ReadEntry(a.Facts.ConfigDir, a.claude())
 	old := a.Tracker.Registry
 	if !ok || entry == old { // a file that is half written is followed by another change
@@ -81,7 +82,7 @@ func (a *agent) identify(sessionID string) {
 	}
 	a.Up, a.Facts.ID, a.turn = true, id, turn{}
 	opened := a.OpenedAt
-	a.scan(func() {
+	a.scans.scan(func() {
 		if last := a.Scanned.LastTurn; last.ID != "" && last.At.Before(opened) {
 			a.Progress = hooks.Resumed
 		}

@@ -29,14 +29,14 @@ func (s *script) settle() error {
 	}
 	quiet := s.await(answerLimit, func() bool {
 		awaitsLabel := slices.ContainsFunc(s.Box.Pastes, func(p paste) bool { return p.Sure })
-		return !s.within(pause, s.lastKeyAt) && (s.Mod.Loaded || !s.view.echoDue()) && !awaitsLabel && len(s.unheard.keys) == 0
+		return !s.within(pause, s.typing.lastKeyAt) && (s.Mod.Loaded || !s.view.echoDue()) && !awaitsLabel && len(s.typing.unheard.keys) == 0
 	})
 	if !quiet {
 		return hooks.ErrNoAnswer
 	}
-	s.await(modeStays+modeSettles, func() bool { return s.view.cycledAt.IsZero() || time.Since(s.view.cycledAt) > modeStays })
+	s.await(modeStays+modeSettles, func() bool { return !s.view.cycling() })
 	scanned := false
-	s.scan(func() { scanned = true })
+	s.scans.scan(func() { scanned = true })
 	if s.awaitDrawn(); s.Mod.Loaded {
 		if _, err := s.ask(plugin.Order{Kind: plugin.Read}); err != nil {
 			return err
@@ -49,7 +49,7 @@ func (s *script) settle() error {
 	return nil
 }
 
-func (s *script) awaitDrawn() { s.await(editShowsIn, func() bool { return !s.editUndrawn() }) }
+func (s *script) awaitDrawn() { s.await(editShowsIn, func() bool { return !s.typing.editUndrawn() }) }
 
 func (s *script) put(target store.Draft) error {
 	// The mod loads a tenth of a second after the prompt shows, which a few words need not wait for.
@@ -82,7 +82,7 @@ func (s *script) put(target store.Draft) error {
 
 // compose makes the box hold a draft that has no stash.
 func (s *script) compose(target store.Draft) error {
-	s.lastKey = draft.Key{Edit: draft.Insert}
+	s.typing.lastKey = draft.Key{Edit: draft.Insert}
 	b := &s.Box
 	switchMode := func(key string, shell bool) error { return s.send(key, func() bool { return b.Shell == shell }) }
 	if target.Shell && s.Mod.Loaded {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/launch"
@@ -99,7 +98,7 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 		}
 		archive = filepath.Join(dir, plugin.ArchiveName)
 	}
-	a := p.newAgent(l.Record)
+	a := newAgent(p, l.Record)
 	args := launch.Start(l.Args, archive)
 	if !l.Wake {
 		a.begin(launch.Parse(l.Args, launch.Program{Path: path, CacheDir: p.Store.CacheDir(), Dir: l.Record.Dir}), l.Env)
@@ -148,7 +147,7 @@ func forbidsPlugins(printed string) bool {
 
 // Adopt is part of hooks.Program.
 func (p *Program) Adopt(record store.Record, exported json.RawMessage) (hooks.Agent, error) {
-	a := p.newAgent(record)
+	a := newAgent(p, record)
 	return a, json.Unmarshal(exported, &a.known)
 }
 
@@ -157,7 +156,7 @@ func (p *Program) Observe(record store.Record) (hooks.Agent, error) {
 	process := procmem.Process{PID: record.PID, Start: record.ProcStart}
 	args, argsErr := process.Args()
 	env, envErr := process.Environ()
-	a := p.newAgent(record)
+	a := newAgent(p, record)
 	a.Facts.Flags = launch.Parse(launch.Arguments(args), launch.Program{Dir: record.Dir}).Lasting
 	a.Facts.Endpoint, a.DefaultModel = launch.Endpoint(env), "default"
 	return a, errors.Join(argsErr, envErr)
@@ -166,10 +165,6 @@ func (p *Program) Observe(record store.Record) (hooks.Agent, error) {
 // Preview is part of hooks.Program.
 func (p *Program) Preview(last *vt.Terminal, size image.Point, typed store.Draft) *vt.Terminal {
 	return screen.WithDraft(last, size, typed)
-}
-
-func (p *Program) newAgent(record store.Record) *agent {
-	return &agent{program: p, known: known{Facts: hooks.FactsOf(record), Started: time.Now(), OpenedAt: time.Now()}}
 }
 
 // begin takes what the command line of a first start says.

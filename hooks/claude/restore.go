@@ -35,10 +35,10 @@ func (a *agent) restore() {
 		return
 	}
 	if r.rewind {
-		a.order(plugin.Order{Kind: plugin.Rewind, Text: a.Facts.RewoundTo}, func(refusal string) { rewound = refusal == "" })
+		a.mod.order(plugin.Order{Kind: plugin.Rewind, Text: a.Facts.RewoundTo}, func(refusal string) { rewound = refusal == "" })
 	}
 	if r.ultracode {
-		a.order(plugin.Order{Kind: plugin.Run, Name: "effort", Text: "ultracode"}, nil)
+		a.mod.order(plugin.Order{Kind: plugin.Run, Name: "effort", Text: "ultracode"}, nil)
 	}
-	a.order(plugin.Order{Kind: plugin.Read}, finish)
+	a.mod.order(plugin.Order{Kind: plugin.Read}, finish)
 }

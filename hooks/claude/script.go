@@ -80,7 +80,7 @@ func (s *script) await(limit time.Duration, holds func() bool) bool {
 // ask has the mod carry out an order, and returns its refusal, if any.
 func (s *script) ask(order plugin.Order) (refusal string, err error) {
 	answered := false
-	id := s.order(order, func(why string) { refusal, answered = why, true })
+	id := s.mod.order(order, func(why string) { refusal, answered = why, true })
 	if !s.await(answerLimit, func() bool { return answered }) {
 		s.mod.withdraw(id)
 		return "", hooks.ErrNoAnswer

@@ -28,16 +28,16 @@ func (u *unheard) add(key draft.Key, atPrompt bool) {
 	*u = unheard{keys: append(u.keys, key)}
 }
 
-// heardBox takes the box's text as reported, and works out which keys that includes.
-func (a *agent) heardBox(box labelled) {
-	keys := a.unheard.keys
+// heard takes the box's text as reported, and works out which keys that includes.
+func (f *follower) heard(box labelled) {
+	keys := f.unheard.keys
 	if len(keys) == 0 {
-		a.setBox(box)
+		f.set(box)
 		return
 	}
-	expected := a.Box.draft()
-	a.setBox(box)
-	now, included := a.Box.draft().Text, len(keys)
+	expected := f.box.draft()
+	f.set(box)
+	now, included := f.box.draft().Text, len(keys)
 	// The text may also have changed for another cause, such as an earlier Enter.
 	if slices.ContainsFunc(keys, func(key draft.Key) bool { return !strings.Contains(now, key.Text) }) {
 		included = 0
@@ -48,27 +48,27 @@ func (a *agent) heardBox(box labelled) {
 		}
 		expected = draft.Apply(expected, keys[i:min(i+1, len(keys))])
 	}
-	a.unheard.keys = slices.Delete(keys, 0, included)
+	f.unheard.keys = slices.Delete(keys, 0, included)
 }
 
 // checkUnheard forgets keys that turn out to have changed nothing, such as those of vim's normal mode.
-func (a *agent) checkUnheard() {
-	u := &a.unheard
-	if len(u.keys) == 0 || u.asking || a.within(keysTakeEffect, a.lastKeyAt) || (a.view.echoDue() || !a.Mod.Loaded) && a.within(silentKeyLimit, a.lastKeyAt) {
+func (f *follower) checkUnheard() {
+	u := &f.unheard
+	if len(u.keys) == 0 || u.asking || f.within(keysTakeEffect, f.lastKeyAt) || (f.view.echoDue() || !f.mod.Loaded) && f.within(silentKeyLimit, f.lastKeyAt) {
 		return
 	}
-	if !a.Mod.Loaded {
-		if !a.view.echoDue() && !a.awaitsMod() {
+	if !f.mod.Loaded {
+		if !f.view.echoDue() && !f.awaitsMod() {
 			*u = unheard{}
 		}
 		return
 	}
 	u.asking = true
-	askedAfter := a.lastKeyAt
+	askedAfter := f.lastKeyAt
 	// A process that was held up may answer the first question before it reads its keys.
-	a.order(plugin.Order{Kind: plugin.Read}, func(string) {
-		a.order(plugin.Order{Kind: plugin.Read}, func(string) {
-			if a.lastKeyAt.Equal(askedAfter) {
+	f.mod.order(plugin.Order{Kind: plugin.Read}, func(string) {
+		f.mod.order(plugin.Order{Kind: plugin.Read}, func(string) {
+			if f.lastKeyAt.Equal(askedAfter) {
 				*u = unheard{}
 			}
 		})

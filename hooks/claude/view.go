@@ -7,7 +7,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/screen"
-	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -19,14 +19,13 @@ const (
 	// has passed, or after modeStays if it has not changed.
 	modeSettles = 150 * time.Millisecond
 	modeStays   = time.Second
-	// editShowsIn is how long a text is waited for that the screen shows differently.
-	editShowsIn = 2 * time.Second
 	// strictestMode is the mode that Shift+Tab can reach which lets the least through.
 	strictestMode = "plan"
 )
 
 // view is what the screen has shown.
 type view struct {
+	*alarm
 	prompt screen.Prompt
 	stage  hooks.Stage
 	// readyAt is when the prompt first took keys.
@@ -39,12 +38,6 @@ type view struct {
 	// choseRewind is set from an answer to the last question of a rewind that no mod will report.
 	choseRewind bool
 	rewoundAt   time.Time
-	// editedAt is when the mod reported a text that the screen is yet to show, or zero.
-	editedAt time.Time
-	// boxMoved is set if the box shows a change that the mod may not have been told of.
-	boxMoved bool
-	askedAt  time.Time
-
 	// What the footer last said, which it may go on saying after it is out of date.
 	mode, effort string
 	// cycledAt is set from Shift+Tab until the footer is believed again.
@@ -53,16 +46,6 @@ type view struct {
 
 // echoDue reports whether text has been typed, and nothing drawn since.
 func (v *view) echoDue() bool { return v.lastOutput.Before(v.echoDueFrom) }
-
-// editUndrawn reports whether Claude Code may not have applied the last edit that
-// the mod reported. Until it has, a key or a question would meet the old text.
-func (a *agent) editUndrawn() bool {
-	v := &a.view
-	if !v.editedAt.IsZero() && (!v.prompt.Shown || v.prompt.Shows(a.Box.Text, a.Box.Cursor) || !a.within(editShowsIn, v.editedAt)) {
-		v.editedAt = time.Time{}
-	}
-	return !v.editedAt.IsZero()
-}
 
 func (a *agent) readScreen() {
 	v, f := &a.view, &a.Facts
@@ -75,7 +58,7 @@ func (a *agent) readScreen() {
 	if v.choseRewind {
 		a.RewindLost, v.rewoundAt, v.choseRewind = true, time.Now(), false
 	}
-	a.readMode(p.PermissionMode)
+	f.PermissionMode = cmp.Or(v.readMode(p.PermissionMode), f.PermissionMode)
 	if p.Effort != v.effort && p.Effort != "" {
 		f.Effort, v.effort = p.Effort, p.Effort
 	}
@@ -85,7 +68,7 @@ func (a *agent) readScreen() {
 			f.Fast = switched(f.Fast, p.Fast)
 		}
 	}
-	a.readBox(before, p)
+	a.typing.shown(before, p)
 }
 
 // switched leaves a switch unknown until it has been seen to be on.
@@ -96,35 +79,32 @@ func switched(was store.Switch, on bool) store.Switch {
 	return store.SwitchOf(on)
 }
 
-// cycleMode assumes the worst until the footer tells, so that a crash cannot bring a looser mode back.
-func (a *agent) cycleMode() {
-	a.view.cycledAt, a.Facts.PermissionMode = time.Now(), strictestMode
-	a.lookIn(0)
+// cycleMode returns the mode to assume until the footer tells: the worst, so that a crash cannot bring a looser one back.
+func (v *view) cycleMode() string {
+	v.cycledAt = time.Now()
+	v.lookIn(0)
+	return strictestMode
 }
 
-func (a *agent) readMode(shown string) {
-	v := &a.view
-	if shown == "" || a.within(modeSettles, v.cycledAt) || shown == v.mode && a.within(modeStays, v.cycledAt) {
-		return
+// cycling reports whether Shift+Tab may still be taking effect.
+func (v *view) cycling() bool { return time.Since(v.cycledAt) <= modeStays }
+
+// readMode returns the mode that the footer shows, or "" if that is not to be believed yet.
+func (v *view) readMode(shown string) string {
+	if shown == "" || v.within(modeSettles, v.cycledAt) || shown == v.mode && v.within(modeStays, v.cycledAt) {
+		return ""
 	}
-	v.mode, v.cycledAt, a.Facts.PermissionMode = shown, time.Time{}, shown
+	v.mode, v.cycledAt = shown, time.Time{}
+	return shown
 }
 
-// heardMode takes a hook's word, which may be older than a key.
-func (a *agent) heardMode(mode string) {
-	if time.Since(a.view.cycledAt) > modeStays {
-		a.Facts.PermissionMode = cmp.Or(mode, a.Facts.PermissionMode)
-	}
-}
-
-func (a *agent) judgeStage() {
-	v, term := &a.view, a.pane.Term
-	blocked := a.verdict.Activity == state.Blocked
+// judgeStage works out what a key would meet. restored is set once the conversation is as it should be.
+func (v *view) judgeStage(term *vt.Terminal, blocked, restored bool) {
 	if v.prompt.Shown && v.prompt.Focused && !blocked {
 		v.awaySince, v.readyAt, v.stage = time.Time{}, cmp.Or(v.readyAt, time.Now()), hooks.Ready
-		if !a.Up || a.restoring.due() {
+		if !restored {
 			v.stage = hooks.Loading
-			a.lookIn(lookAfterOutput)
+			v.lookIn(lookAfterOutput)
 		}
 		return
 	}
@@ -137,7 +117,7 @@ func (a *agent) judgeStage() {
 		}
 	}
 	v.awaySince = cmp.Or(v.awaySince, time.Now())
-	if v.stage = hooks.Dialog; !blocked && a.within(patience, v.awaySince) {
+	if v.stage = hooks.Dialog; !blocked && v.within(patience, v.awaySince) {
 		v.stage = hooks.Loading
 	}
 }

@@ -125,6 +125,11 @@ func (t *Tracker) SetMod(status string) {
 	t.Mod = status
 }
 
+// ModAlone reports whether only the mod says that the session is not at rest.
+func (t *Tracker) ModAlone() bool {
+	return Entry{Status: t.Mod}.activity() > Idle && max(t.Registry.activity(), t.Root.activity()) == Idle
+}
+
 // SetRegistry takes the session's entry.
 func (t *Tracker) SetRegistry(e Entry) {
 	wasActive := t.Registry.activity() > Unknown

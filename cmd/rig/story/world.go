@@ -110,7 +110,7 @@ func (w *World) raceLog() string { return filepath.Join(w.Box.Root, "race") }
 
 func (w *World) close() {
 	if w.t.Failed() {
-		w.t.Log(w.screens())
+		w.t.Log(w.screens(), w.traces())
 	}
 	if err := w.Box.KillAll(); err != nil {
 		w.t.Error(err)
@@ -136,6 +136,20 @@ func (w *World) screens() string {
 		for _, line := range screen.Lines() {
 			fmt.Fprintf(&all, "|%s\n", line)
 		}
+	}
+	return all.String()
+}
+
+// traces returns the last events of each session, if parkmux has been installed and answers.
+func (w *World) traces() string {
+	var all strings.Builder
+	parkmux := filepath.Join(w.Box.Bin, "parkmux")
+	folders, _ := os.ReadDir(w.Box.Path(".local/state/parkmux/sessions"))
+	for _, folder := range folders[:min(len(folders), 3)] {
+		why, _ := w.Box.Command(parkmux, "why", folder.Name()).Output()
+		trace, _ := w.Box.Command(parkmux, "why", "--trace", folder.Name()).Output()
+		lines := strings.SplitAfter(string(trace), "\n")
+		fmt.Fprintf(&all, "\n%s%s", why, strings.Join(lines[max(len(lines)-25, 0):], ""))
 	}
 	return all.String()
 }

@@ -48,7 +48,8 @@ let sending: Promise<void> | undefined
 // Unset while nobody listens: outside a pane, or in a Claude Code that is not the pane's own.
 let socketPath: string | undefined
 let isConnected = true
-let edits = 0
+// A snapshot leaves out what has changed while it was being read.
+const changes = { box: 0, status: 0 }
 // What to say for each of our commands if parkmux cannot be reached.
 const commands = new Map<string, string>()
 
@@ -63,6 +64,8 @@ async function call($: Engine, path: 'events' | 'orders' | 'load', body: object)
 // tell returns at once. One request is in flight at a time, which keeps events in order.
 function tell($: Engine, event: Event): void {
   if (socketPath === undefined) return
+  if (event.kind === 'box') changes.box++
+  if (event.kind === 'state') changes.status++
   queue = [...queue.slice(1 - maxQueued), { ...event, n: ++numbered }]
   sending ??= send($)
 }
@@ -98,13 +101,13 @@ async function snapshot($: Engine): Promise<void> {
     const setting = (key: string) => rows?.find(row => row.key === key)?.value
     const [modelSetting, fast] = [setting('model'), setting('fast')]
     // These two come last, so that no event that they include can be overtaken.
-    const editsBefore = edits
+    const before = { ...changes }
     const [info, box] = await Promise.all([optional(() => $.session.info()), $.prompt.read()])
     tell($, {
-      kind: 'snapshot', id, model, pluginRoot: $.plugin.root, box: edits === editsBefore ? box : undefined,
+      kind: 'snapshot', id, model, pluginRoot: $.plugin.root, box: changes.box === before.box ? box : undefined,
       modelSetting: typeof modelSetting === 'string' ? modelSetting : undefined,
       fast: typeof fast === 'boolean' ? fast : undefined,
-      status: info?.state?.status, transcript: info?.transcriptPath,
+      status: changes.status === before.status ? info?.state?.status : undefined, transcript: info?.transcriptPath,
     })
   })
 }
@@ -178,7 +181,6 @@ export const register: Register = on => {
 
   on('prompt.edit', async ($, e, next) => {
     const box = await next(e)
-    edits++
     tell($, { kind: 'box', box: { text: box.text, cursor: box.cursor } })
     return box
   })
