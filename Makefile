@@ -3,18 +3,19 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 # The tests run programs that Go's test cache cannot see change.
-# Stories spend half their time waiting, so twice as many run as there are cores.
-TEST = go test -count=1 -timeout 30m -parallel $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
+# Stories spend half their time waiting, so more run at once than there are cores.
+TEST = go test -count=1 -timeout 30m -parallel $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN) + 1)))
 
 GOLANGCI_LINT_VERSION = 2.12.2
 GOLANGCI_LINT = .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PEERS = .tools/tmux/bin/tmux .tools/zellij/bin/zellij
+DIRENV = .tools/direnv/bin/direnv
 MICROMAMBA := $(shell command -v micromamba)
 CONDA_INSTALL = micromamba create --quiet --yes --override-channels -c conda-forge -p '$(CURDIR)/$(patsubst %/bin,%,$(@D))'
 
 MOD = hooks/plugin/mod
 
-.PHONY: build run test test-set-ups test-peers test-planted lint lint-mod demo bench screenshot docs dist clean
+.PHONY: build run test test-set-ups test-long test-peers test-planted lint lint-mod demo bench screenshot docs dist clean
 
 build:
 	$(BUILD) -o bin/parkmux ./cmd/parkmux
@@ -34,10 +35,14 @@ SET_UP_STORIES = $(shell awk -F '[ ()]' '/^func Test/ { name = $$2 } /^\tinEach/
 test-set-ups:
 	$(TEST) $(ARGS) ./cmd/parkmux -run '^($(SET_UP_STORIES))$$' -other-set-ups
 
-# The tests that need tmux, zellij, vim or less.
+# The stories that wait for minutes, and so run side by side: a usage limit's reset, and the monkey. Try ARGS='-monkey-for 30m'.
+test-long:
+	$(TEST) -timeout 0 ./cmd/parkmux -run '^TestLong' -long $(ARGS)
+
+# The tests that need tmux, zellij, direnv, vim or less.
 PEER_FILES = $(shell grep -rl --include='*_test.go' '^//go:build.*peers' cmd hooks mux panes procmem store)
-test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij)
-	PATH="$$PATH:$(CURDIR)/.tools/zellij/bin" $(TEST) -tags peers $(ARGS) \
+test-peers: $(if $(MICROMAMBA),.tools/zellij/bin/zellij $(DIRENV))
+	PATH="$$PATH:$(CURDIR)/.tools/zellij/bin:$(CURDIR)/$(dir $(DIRENV))" $(TEST) -tags peers $(ARGS) \
 		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(PEER_FILES) | paste -sd '|' -))$$" \
 		$(sort $(addprefix ./,$(dir $(PEER_FILES))))
 
@@ -90,7 +95,7 @@ dist: build
 clean:
 	rm -rf bin dist .tools $(MOD)/node_modules $(MOD)/.claude-plugin
 
-$(PEERS):
+$(PEERS) $(DIRENV):
 	$(CONDA_INSTALL) $(@F)
 
 $(GOLANGCI_LINT):

@@ -19,9 +19,13 @@ import (
 
 // Program is what a pane can run.
 type Program interface {
-	// Prepare checks that a stopped session can be woken with an environment, and
-	// returns its record as the wake needs it. It blocks.
-	Prepare(record store.Record, env []string, consent Consent) (store.Record, error)
+	// Review brings what is stored of a stopped session in step with what has happened to it since.
+	// erased means that its text is out of date, and must not be stored again. It blocks.
+	Review(lease *store.Lease, record store.Record) (reviewed store.Record, erased bool, err error)
+	// Prepare makes all ready for a reviewed session to be woken from a terminal with env, or gives an *Obstacle. It blocks.
+	Prepare(lease *store.Lease, record store.Record, env []string, consent Consent) (Prepared, error)
+	// Blame returns the *Obstacle behind a wake that ended before it was up, or else that exit.
+	Blame(record store.Record, consent Consent, exit *EarlyExit) error
 	// Start returns the command to run, and the agent that will follow it.
 	Start(Launch) (panes.Command, Agent, error)
 	// Rejected takes what a process printed that exited before it was up, and
@@ -40,15 +44,17 @@ type Launch struct {
 	Wake   bool
 	Args   []string // of a start
 	Env    []string
+	// Enters means that Env was made in another folder.
+	Enters bool
 	Socket string // the pane's
 }
 
-// Consent is the user's answers to what an earlier wake ran into.
-type Consent struct {
-	// InHome wakes it in the folder where it is listed, as its own is gone.
-	InHome bool
-	// AnyEndpoint wakes it although this terminal talks to another provider.
-	AnyEndpoint bool
+// Prepared is what a wake starts from.
+type Prepared struct {
+	Record store.Record
+	Env    []string
+	// GoneDirs are added folders that no longer exist. To do without them loosens nothing.
+	GoneDirs []string
 }
 
 // Agent follows one process. It belongs to the pane's loop, where it calls each
@@ -82,7 +88,8 @@ type Agent interface {
 // Pane is an agent's way to its process, and to parkmux.
 type Pane struct {
 	*panes.Pane
-	Loop *loop.Loop
+	Loop   *loop.Loop
+	Socket string
 	// Changed says that the Report may be different.
 	Changed func()
 	Signal  func(Signal)

@@ -7,6 +7,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/panes"
 	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -53,6 +54,11 @@ type Report struct {
 	Unsaved bool
 
 	Facts Facts
+	// Continues is the conversation that Facts.ID carries on under a new id, if any.
+	Continues store.ID
+	// Away is set once the conversation runs in a process outside the pane's tree, and Worker while that is known.
+	Away   bool
+	Worker procmem.Process
 	// Ending is how the process is ending, if it is.
 	Ending Ending
 }
@@ -91,7 +97,13 @@ type Facts struct {
 	Flags     []string `json:"flags,omitempty"`
 	AddDirs   []string `json:"add_dirs,omitempty"`
 	Worktree  string   `json:"worktree,omitzero"`
-	ShellDir  string   `json:"shell_dir,omitzero"`
+
+	Withheld       store.Withheld    `json:"withheld,omitzero"`
+	Environment    store.Environment `json:"environment,omitzero"`
+	OwnAgent       bool              `json:"own_agent,omitzero"`
+	Login          string            `json:"login,omitzero"`
+	CleanupManaged bool              `json:"cleanup_managed,omitzero"`
+	ShellDir       string            `json:"shell_dir,omitzero"`
 
 	Model          string       `json:"model,omitzero"`
 	Effort         string       `json:"effort,omitzero"`
@@ -105,16 +117,18 @@ type Facts struct {
 
 // Conversation is the Facts that begin afresh with each conversation.
 type Conversation struct {
-	Transcript    string    `json:"transcript,omitzero"`
-	Title         string    `json:"title,omitzero"`
-	FirstPrompt   string    `json:"first_prompt,omitzero"`
-	LastPrompt    string    `json:"last_prompt,omitzero"`
-	RewoundTo     string    `json:"rewound_to,omitzero"`
-	LastTurn      time.Time `json:"last_turn,omitzero"`
-	ContextTokens int       `json:"context_tokens,omitzero"`
-	Goal          string    `json:"goal,omitzero"`
-	Now           string    `json:"now,omitzero"`
-	Next          string    `json:"next,omitzero"`
+	Transcript      string      `json:"transcript,omitzero"`
+	Title           string      `json:"title,omitzero"`
+	FirstPrompt     string      `json:"first_prompt,omitzero"`
+	LastPrompt      string      `json:"last_prompt,omitzero"`
+	RewoundTo       string      `json:"rewound_to,omitzero"`
+	LastTurn        time.Time   `json:"last_turn,omitzero"`
+	ContextTokens   int         `json:"context_tokens,omitzero"`
+	Goal            string      `json:"goal,omitzero"`
+	Now             string      `json:"now,omitzero"`
+	Next            string      `json:"next,omitzero"`
+	Timer           store.Timer `json:"timer,omitzero"`
+	TranscriptStamp string      `json:"transcript_stamp,omitzero"`
 }
 
 // FactsOf returns what a record holds of them.
@@ -122,10 +136,12 @@ func FactsOf(r store.Record) Facts {
 	return Facts{
 		ID: r.ID, Place: store.Place{Dir: r.Dir, RepoRoot: r.RepoRoot, Branch: r.Branch},
 		ConfigDir: r.ConfigDir, Endpoint: r.Endpoint, Flags: r.Flags, AddDirs: r.AddDirs, Worktree: r.Worktree, ShellDir: r.ShellDir,
+		Withheld: r.Withheld, Environment: r.Environment, Login: r.Login, OwnAgent: r.OwnAgent, CleanupManaged: r.CleanupManaged,
 		Model: r.Model, Effort: r.Effort, Fast: r.Fast, Ultracode: r.Ultracode, PermissionMode: r.PermissionMode, Name: r.Name,
 		Conversation: Conversation{
 			Transcript: r.Transcript, Title: r.Title, FirstPrompt: r.FirstPrompt, LastPrompt: r.LastPrompt, RewoundTo: r.RewoundTo,
 			LastTurn: r.LastTurn, ContextTokens: r.ContextTokens, Goal: r.Goal, Now: r.Now, Next: r.Next,
+			Timer: r.Timer, TranscriptStamp: r.TranscriptStamp,
 		},
 	}
 }
@@ -140,6 +156,15 @@ func (f Facts) Apply(r store.Record, before Facts) store.Record {
 	if !slices.Equal(f.Flags, before.Flags) || !slices.Equal(f.AddDirs, before.AddDirs) {
 		r.Flags, r.AddDirs = f.Flags, f.AddDirs
 	}
+	if f.Environment.Salt != before.Environment.Salt { // each has one of its own
+		r.Environment = f.Environment
+	}
+	if f.Withheld.Key != before.Withheld.Key {
+		r.Withheld = f.Withheld
+	}
+	follow(&r.OwnAgent, before.OwnAgent, f.OwnAgent)
+	follow(&r.Login, before.Login, f.Login)
+	follow(&r.CleanupManaged, before.CleanupManaged, f.CleanupManaged)
 	follow(&r.ConfigDir, before.ConfigDir, f.ConfigDir)
 	follow(&r.Endpoint, before.Endpoint, f.Endpoint)
 	follow(&r.Worktree, before.Worktree, f.Worktree)
@@ -164,6 +189,8 @@ func (f Facts) Apply(r store.Record, before Facts) store.Record {
 	follow(&r.Goal, before.Goal, f.Goal)
 	follow(&r.Now, before.Now, f.Now)
 	follow(&r.Next, before.Next, f.Next)
+	follow(&r.Timer, before.Timer, f.Timer)
+	follow(&r.TranscriptStamp, before.TranscriptStamp, f.TranscriptStamp)
 	if f.LastTurn.After(r.LastTurn) {
 		r.LastTurn = f.LastTurn
 	}

@@ -112,6 +112,7 @@ func Run(options Options, open Opening) (status int, err error) {
 	}
 	w.Enter()
 	w.Draw()
+	restoreOnFatalSignal(w.Restore)
 	p.start(w.Repaint, w.HangUp)
 	w.FollowSize() // in case it changed before anyone listened
 	for w.Connected() && !p.host.Finished() {
@@ -172,4 +173,16 @@ func (p *process) finish() {
 		p.turn()
 	}
 	p.host.Close()
+}
+
+// restoreOnFatalSignal lets a signal that would end the process do so after restore. The loop may be stuck, so it is not used.
+func restoreOnFatalSignal(restore func()) {
+	fatal := make(chan os.Signal, 1)
+	signal.Notify(fatal, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL, syscall.SIGSEGV, syscall.SIGSYS, syscall.SIGTRAP)
+	go func() {
+		received := <-fatal
+		restore()
+		signal.Reset(received)
+		_ = syscall.Kill(os.Getpid(), received.(syscall.Signal))
+	}()
 }

@@ -31,6 +31,11 @@ type Usage struct {
 	Members []MemberUsage `json:"members"` // the root first
 }
 
+// Plus returns the usage of two trees that have no process in common. It is Known if u is.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{u.Known, u.Bytes + other.Bytes, u.Frees + other.Frees, slices.Concat(u.Members, other.Members)}
+}
+
 // MemberUsage is the memory of one process. Its Args must not be changed.
 type MemberUsage struct {
 	Process

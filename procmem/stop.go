@@ -41,13 +41,23 @@ func (e *LeftoverError) Error() string {
 // A root that is already gone is no error. After any error other than a
 // *LeftoverError, the root may still be running.
 func Stop(root Process, spare Spare, grace time.Duration) error {
-	return StopWrapped(root, root, spare, grace)
+	return Stopping{Root: root, Program: root, Spare: spare, Grace: grace}.Run()
 }
 
-// StopWrapped is Stop for a root that only wraps the program that matters. That
-// gets the first signal and the grace, as the wrapper's end would hang it up.
-func StopWrapped(root, program Process, spare Spare, grace time.Duration) error {
-	s := sweep{root: root, spare: spare, doomed: map[Process]bool{root: true}, spared: map[Process]bool{}, leaders: map[int]bool{}}
+// Stopping is Stop, with all its choices.
+type Stopping struct {
+	// Program gets the first signal and the grace. If Root only wraps it, the end of Root would hang it up.
+	Root, Program Process
+	Spare         Spare
+	Grace         time.Duration
+	// Finishes, if set, picks those to be left alone among the processes that start after the signal.
+	Finishes func(Process) bool
+}
+
+// Run blocks until the tree is gone.
+func (how Stopping) Run() error {
+	program, grace := how.Program, how.Grace
+	s := sweep{Stopping: how, doomed: map[Process]bool{how.Root: true}, spared: map[Process]bool{}, leaders: map[int]bool{}}
 	if err := s.table.update(); err != nil {
 		return err
 	}
@@ -97,8 +107,7 @@ func allExit(limit time.Duration, processes ...Process) bool {
 // sweep follows a tree as it falls apart: an orphan's link to it is lost, so
 // its members have to be remembered.
 type sweep struct {
-	root    Process
-	spare   Spare
+	Stopping
 	table   table
 	before  map[int]stat     // every process at the start
 	doomed  map[Process]bool // the members still running
@@ -126,9 +135,10 @@ func (s *sweep) admit(st stat) bool {
 	if s.doomed[p] || s.spared[p] {
 		return false
 	}
-	if p != s.root {
+	if p != s.Root {
 		// A member is asked about each time, since it may have called exec.
-		if args, _ := p.Args(); p.PID == os.Getpid() || s.spare.spares(args) {
+		finishes := s.Finishes != nil && s.before[p.PID].Process != p && s.Finishes(p)
+		if args, _ := p.Args(); p.PID == os.Getpid() || s.Spare.spares(args) || finishes {
 			s.spared[p] = true
 			delete(s.leaders, p.PID)
 			return false

@@ -1,6 +1,10 @@
 package procmem
 
-import "slices"
+import (
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
 
 // Spare picks, by its command line, a process that is to be left out of a tree
 // along with its descendants. A nil Spare spares none.
@@ -80,4 +84,21 @@ func (p Process) Within(root Process) bool {
 		}
 	}
 	return false
+}
+
+// All returns every process of the machine.
+func All() []Process {
+	var t table
+	_ = t.update() // With no table there is no one to name.
+	all := make([]Process, 0, len(t.stats))
+	for _, st := range t.stats {
+		all = append(all, st.Process)
+	}
+	return all
+}
+
+// Leader returns the pid that names p's process session, or 0 if p is gone.
+func (p Process) Leader() int {
+	session, _ := unix.Getsid(p.PID)
+	return max(session, 0)
 }

@@ -22,8 +22,11 @@ type Job struct {
 	// Endpoint is where the session's conversation went. It holds no credential.
 	Endpoint string `json:"endpoint"`
 	// Flags are those of the session's that choose its account.
-	Flags    []string  `json:"flags,omitempty"`
-	QueuedAt time.Time `json:"queued_at"`
+	Flags       []string    `json:"flags,omitempty"`
+	Withheld    Withheld    `json:"withheld,omitzero"`
+	Environment Environment `json:"environment,omitzero"`
+	Login       string      `json:"login,omitzero"`
+	QueuedAt    time.Time   `json:"queued_at"`
 
 	// Ticket stays the same while jobs replace each other, and Revision counts
 	// them. So FinishJob can tell "asked again" from "forgotten, then asked".
@@ -35,7 +38,7 @@ func (j Job) validate() error {
 	if err := j.ID.validate(); err != nil {
 		return err
 	}
-	r := Record{ID: j.ID, Dir: j.Dir, RepoRoot: j.RepoRoot, ConfigDir: j.ConfigDir, Transcript: j.Transcript, Flags: j.Flags}
+	r := Record{ID: j.ID, Dir: j.Dir, RepoRoot: j.RepoRoot, ConfigDir: j.ConfigDir, Transcript: j.Transcript, Flags: j.Flags, Environment: j.Environment}
 	return r.validate(j.ID)
 }
 

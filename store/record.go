@@ -79,6 +79,36 @@ func SwitchOf(on bool) Switch {
 	return Off
 }
 
+// Timer is a prompt that a session will submit by itself.
+type Timer struct {
+	At     time.Time `json:"at"`
+	Prompt string    `json:"prompt,omitzero"`
+}
+
+// Missed reports whether a timer fell due before its session was running again.
+func (t Timer) Missed(now time.Time) bool { return !t.At.IsZero() && t.At.Before(now) }
+
+// Environment is who and where a session ran as. It holds no secret.
+type Environment struct {
+	// Program is the path that was run.
+	Program string `json:"program,omitzero"`
+	// Direnv is the folder whose .envrc was loaded.
+	Direnv string `json:"direnv,omitzero"`
+	// Values are the variables that a wake restores, as NAME=value.
+	Values []string `json:"values,omitempty"`
+	// Marks are those that it can only compare, as NAME=digest. A digest is too short to find a value by.
+	Marks []string `json:"marks,omitempty"`
+	// Salt goes into each digest. It is empty if the variables are unknown.
+	Salt string `json:"salt,omitzero"`
+}
+
+// Withheld is the secrets that were taken out of a session's flags.
+type Withheld struct {
+	// Key finds them in the memory of a process that has run the session. It is empty if there are none.
+	Key   string   `json:"key"`
+	Names []string `json:"names"`
+}
+
 // Record is all that is needed to list a session and to wake it.
 // ID and Dir are required. Paths are absolute.
 type Record struct {
@@ -118,6 +148,21 @@ type Record struct {
 	RewoundTo string `json:"rewound_to,omitzero"`
 	// ShellDir is where the agent's shell had gone to, if it had left Dir.
 	ShellDir string `json:"shell_dir,omitzero"`
+	// Timer is the next that was due.
+	Timer Timer `json:"timer,omitzero"`
+	// CutShort names the blockers that the last stop went past.
+	CutShort []string `json:"cut_short,omitempty"`
+
+	Withheld    Withheld    `json:"withheld,omitzero"`
+	Environment Environment `json:"environment,omitzero"`
+	// OwnAgent means that the agent which Flags name was defined in a file.
+	OwnAgent bool `json:"own_agent,omitzero"`
+	// Login is the account that Claude Code was logged in to.
+	Login string `json:"login,omitzero"`
+	// TranscriptStamp is how the transcript was when the session stopped.
+	TranscriptStamp string `json:"transcript_stamp,omitzero"`
+	// CleanupManaged means that an organization sets how long transcripts are kept.
+	CleanupManaged bool `json:"cleanup_managed,omitzero"`
 
 	Pinned        bool   `json:"pinned,omitzero"`
 	Turns         int    `json:"turns,omitzero"`
@@ -138,6 +183,9 @@ type Record struct {
 
 // Used reports whether there is a conversation, and not only a session that was opened.
 func (r Record) Used() bool { return r.Turns > 0 || r.Transcript != "" }
+
+// Annotated reports whether the user has put a note or a pin on it.
+func (r Record) Annotated() bool { return r.Note != "" || r.Pinned }
 
 // Entry is a record, and whether someone held its lease when it was read.
 type Entry struct {
@@ -172,6 +220,8 @@ func (r *Record) validate(id ID) error {
 	path("main_root", r.MainRoot)
 	path("config_dir", r.ConfigDir)
 	path("socket", r.Socket)
+	path("program", r.Environment.Program)
+	path("direnv", r.Environment.Direnv)
 	require("transcript", r.Transcript, r.Transcript == "" || isTranscriptPath(r.Transcript))
 	word("model", r.Model)
 	word("effort", r.Effort)

@@ -45,11 +45,15 @@ func DefaultDir() (string, error) {
 }
 
 // Open opens the state folder, creating it if need be, and makes it private.
-// A folder that belongs to someone else gives a *NotPrivateError.
+// A folder that belongs to someone else gives a *NotPrivateError. One that cannot be
+// made gives a store beside the error, whose every write fails for the same cause.
 func Open(dir string) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
+	}
+	if err := os.MkdirAll(dir, dirMode); err != nil {
+		return &Store{dir: dir}, err
 	}
 	if err := makePrivate(dir, os.Stat); err != nil {
 		return nil, err
@@ -101,3 +105,19 @@ func makePrivate(dir string, stat func(string) (fs.FileInfo, error)) error {
 
 // CacheDir returns a folder, which may not exist yet, for what can be worked out again.
 func (s *Store) CacheDir() string { return s.path("cache") }
+
+// Size returns the bytes that the store's files take. A file that is also linked from elsewhere counts as shared, and not as own.
+func (s *Store) Size() (own, shared uint64) {
+	_ = filepath.WalkDir(s.dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return nil //nolint:nilerr // what cannot be read cannot be counted
+		}
+		if info, err := entry.Info(); err == nil && info.Sys().(*syscall.Stat_t).Nlink > 1 {
+			shared += uint64(info.Size())
+		} else if err == nil {
+			own += uint64(info.Size())
+		}
+		return nil
+	})
+	return own, shared
+}

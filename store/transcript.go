@@ -31,6 +31,31 @@ func (s *Store) TranscriptPath(r Record) string {
 	return ""
 }
 
+// KeptPath returns where the store's copy of a transcript is, if it has one.
+func (s *Store) KeptPath(id ID) string { return s.path(sessionsDir, string(id), transcriptName) }
+
+// DropCopies deletes what the store has of a conversation's text: its transcript, sidecar and last screen. It needs no lease.
+func (s *Store) DropCopies(id ID) error { return s.drop(id, transcriptName, sidecarName, screenName) }
+
+// DropTranscript is DropCopies, but for the screen.
+func (s *Store) DropTranscript(id ID) error { return s.drop(id, transcriptName, sidecarName) }
+
+func (s *Store) drop(id ID, names ...string) error {
+	f, err := s.folder(id)
+	if err != nil {
+		return err
+	}
+	unlock, err := lockDir(f.dir)
+	if err != nil {
+		return ignoreMissing(err)
+	}
+	defer unlock()
+	for _, name := range names {
+		err = errors.Join(err, os.RemoveAll(f.path(name)))
+	}
+	return err
+}
+
 // KeepTranscript brings the private copy of the transcript and its sidecar
 // folder up to date: hard links where possible, else copies. Unchanged files
 // cost a stat, and a failure leaves the older copy as it was. It gives
@@ -65,13 +90,18 @@ func (f folder) keepTranscript(r Record) error {
 // RestoreTranscript puts back the transcript and sidecar files that are gone,
 // and overwrites none. It also dates them now, or Claude Code would delete them
 // for their age as it starts. It gives ErrNotFound if there is no transcript
-// even then.
-func (l *Lease) RestoreTranscript(r Record) error {
+// even then. A sidecar file that is gone and was written after agedBefore loses its copy too.
+func (l *Lease) RestoreTranscript(r Record, agedBefore time.Time) error {
 	return l.withTranscript(r, func() error {
 		if err := restore(l.path(transcriptName), r.Transcript); err != nil {
 			return err
 		}
-		return eachFile(l.path(sidecarName), sidecarOf(r.Transcript), restore)
+		return eachFile(l.path(sidecarName), sidecarOf(r.Transcript), func(kept, original string) error {
+			if info, err := os.Stat(kept); err == nil && !isFile(original) && info.ModTime().After(agedBefore) {
+				return os.Remove(kept)
+			}
+			return restore(kept, original)
+		})
 	})
 }
 

@@ -122,6 +122,8 @@ func checkStore(f *findings) error {
 		return err
 	}
 	f.good(text.CheckStore.With(len(entries), text.Path(st.Dir())))
+	own, shared := st.Size()
+	f.good(text.CheckStoreSize.With(text.Size(own), text.Size(shared)))
 	for _, problem := range problems {
 		f.bad(text.Describe(&problem))
 	}

@@ -7,8 +7,6 @@ import (
 
 	"github.com/parkmux/parkmux/cmd/rig/api"
 	"github.com/parkmux/parkmux/cmd/rig/story"
-	"github.com/parkmux/parkmux/hooks/state"
-	"github.com/parkmux/parkmux/procmem"
 )
 
 func identityOnly(world *story.World, id, state string) {
@@ -125,28 +123,6 @@ func TestASignalInterruptsASessionAndLosesNothing(t *testing.T) {
 		window = world.Open("wake", id)
 		window.See("You said: hello")
 		live = safetyAwake(world, window)
-	}
-}
-
-func TestTheSharedDaemonOutlivesThePane(t *testing.T) {
-	t.Parallel()
-	world := story.New(t)
-	window, live := safetyStart(world)
-	window.Press("left")
-	window.See("moved to the background")
-	safetyRefused(t, world, "unknown")
-	var served procmem.Process
-	world.Until("the daemon to run the session", func() bool {
-		for _, running := range state.ReadRegistry(world.Box.Path(".claude")) {
-			if running.Kind == "bg" && running.Status == "idle" && running.Name == "hello" {
-				served = running.Process
-			}
-		}
-		return served.PID != 0
-	})
-	world.MustRun("park", "--force", live.ID)
-	if world.Running(live.PID) || !served.Alive() {
-		t.Errorf("the pane runs: %v, the daemon's session runs: %v", world.Running(live.PID), served.Alive())
 	}
 }
 

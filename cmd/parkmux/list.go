@@ -63,6 +63,7 @@ type listed struct {
 	State    policy.State `json:"state"`
 	PID      int          `json:"pid"`
 	Outside  bool         `json:"outside"`
+	Daemon   bool         `json:"daemon"`
 	Detached bool         `json:"detached"`
 	// These two are null if they are unknown.
 	MemoryBytes *uint64          `json:"memory_bytes"`
@@ -85,6 +86,10 @@ func (env environment) list(st *store.Store, asJSON, here bool) error {
 		return err
 	}
 	_, suggestions := env.measure(rows)
+	var overhead uint64
+	if !asJSON {
+		overhead = roster.DaemonOverhead(new(procmem.Sampler), rows)
+	}
 	if here {
 		dir, configDir := store.Locate(".").Dir, launch.ConfigDir(os.Environ())
 		rows = slices.DeleteFunc(rows, func(row *roster.Row) bool { return !row.In(dir) || !row.Uses(configDir) })
@@ -94,7 +99,9 @@ func (env environment) list(st *store.Store, asJSON, here bool) error {
 		return slices.ContainsFunc(suggestions, func(f policy.Facts) bool { return f.ID == row.ID })
 	}
 	if !asJSON {
-		printSessions(rows, suggested, now)
+		if printSessions(rows, suggested, now); overhead > 0 {
+			fmt.Println(text.DaemonOverhead.With(text.Size(overhead)))
+		}
 		return nil
 	}
 	sessions := make([]listed, len(rows))
@@ -102,7 +109,7 @@ func (env environment) list(st *store.Store, asJSON, here bool) error {
 		r := &row.Record
 		sessions[i] = listed{
 			ID: row.ID, Title: row.Title, Name: cmp.Or(r.Name, r.AutoName), Dir: r.Dir, Branch: r.Branch, State: row.State,
-			Outside: row.Outside, Detached: row.Detached(), IdleSeconds: int(row.IdleFor(now).Seconds()),
+			Outside: row.Outside, Daemon: row.Daemon, Detached: row.Detached(), IdleSeconds: int(row.IdleFor(now).Seconds()),
 			Suggested: suggested(row), Leaking: row.Leaking, Pinned: r.Pinned, Note: r.Note, Model: r.Model, Effort: r.Effort,
 			Blockers: policy.Blockers(row.Facts), ConfigDir: r.ConfigDir,
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/parkmux/parkmux/hooks/environ"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/mux"
@@ -52,6 +53,9 @@ func main() {
 		return
 	}
 
+	if first == environ.EnterArgument && len(args) > 1 {
+		os.Exit(conclude(enter(args[1:])))
+	}
 	var env environment
 	env.config, env.configErr = config.Load(config.Path())
 	chooseLanguage(env.config.Language)
@@ -106,7 +110,7 @@ func chooseLanguage(configured config.Language) {
 
 // environment is what every command starts from.
 type environment struct {
-	// config is the defaults if configErr is set.
+	// config is the defaults, but for the program, if configErr is set.
 	config    config.Config
 	configErr error
 }
@@ -127,8 +131,8 @@ func (env environment) runClaude(args []string) error {
 		return env.runDirect(args, launch.Parse(args, launch.Program{}))
 	}
 	path, err := launch.Find(env.config.Claude)
-	if err = errors.Join(env.configErr, err); err != nil {
-		return err
+	if err != nil {
+		return errors.Join(env.configErr, err)
 	}
 	program := launch.Program{Path: path}
 	st, storeErr := openStore()
@@ -139,8 +143,11 @@ func (env environment) runClaude(args []string) error {
 	switch {
 	case command.Direct:
 		return env.runDirect(args, command)
-	case storeErr != nil:
-		return storeErr
+	case env.configErr != nil:
+		return env.configErr
+	case st == nil:
+		conclude(storeErr)
+		return env.execClaude(args)
 	}
 	if row := liveRowOf(st, command); row != nil {
 		return env.resumeLive(st, row, command)
@@ -157,13 +164,25 @@ func (env environment) runDirect(args []string, command launch.Command) error {
 			}
 		}
 	}
+	if purge, ok := launch.ParsePurge(args); ok {
+		return env.purge(args, purge)
+	}
 	return env.execClaude(args)
 }
 
-// execClaude returns only if it fails.
+// enter becomes a program, with the environment that direnv gives the working folder.
+func enter(command []string) error {
+	dir, _ := os.Getwd() // direnv reports a folder that is gone
+	env, err := environ.Enter(os.Environ(), dir)
+	conclude(err)
+	return &os.PathError{Op: "exec", Path: command[0], Err: syscall.Exec(command[0], command, env)}
+}
+
+// execClaude returns only if it fails. Nothing of parkmux's own stands in its way.
 func (env environment) execClaude(args []string) error {
+	conclude(env.configErr)
 	path, err := launch.Find(env.config.Claude)
-	if err = errors.Join(env.configErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	err = syscall.Exec(path, append([]string{env.config.Claude}, args...), launch.Mark(os.Environ()))

@@ -102,12 +102,7 @@ func safetyRecord(t *testing.T, world *story.World, id string) (record store.Rec
 
 func safetyScript(t *testing.T, world *story.World, path, body string) string {
 	t.Helper()
-	world.WriteFile(path, "#!/bin/sh\n"+body+"\n")
-	path = world.Box.Path(path)
-	if result := world.RunCommand(world.Command("chmod", "+x", path)); result.Status != 0 {
-		t.Fatal(result.Stderr)
-	}
-	return path
+	return writeScript(t, world, path, "#!/bin/sh\n"+body+"\n")
 }
 
 // lastTurn waits until the API has seen n turns, and checks that it has seen no more.

@@ -110,6 +110,14 @@ func (env environment) parkSuggested(st *store.Store, note string) error {
 }
 
 func (env environment) wake(st *store.Store, row *roster.Row, force bool) error {
+	if row.Outside && row.Daemon && hasTerminal() { // the only way to bring it here is to stop it there
+		if err := env.park(st, row, life.Park{Force: force, Reason: store.ByHand}); err != nil {
+			return err
+		}
+	}
+	if row.Outside && hasTerminal() && (row.Daemon || row.Orphaned(control.Answers)) { // the wake waits for an orphan to end
+		row = &roster.Row{Facts: roster.FactsOf(row.Record), Record: row.Record}
+	}
 	if row.Outside || !row.State.Stopped() && !hasTerminal() {
 		return &session.LiveElsewhere{Row: *row}
 	}
@@ -136,7 +144,7 @@ func liveRowOf(st *store.Store, command launch.Command) *roster.Row {
 // or a flag, and to drop one could lose text or loosen permissions.
 func (env environment) resumeLive(st *store.Store, row *roster.Row, command launch.Command) error {
 	asksMore := command.Prompt || command.Name != "" || command.Worktree || len(command.Lasting) > 0
-	if asksMore && !row.Outside {
+	if asksMore && (!row.Outside || row.Daemon) {
 		return refuse(text.LiveAsItIs.With((&session.LiveElsewhere{Row: *row}).Error(), row.Record.ID.Short()))
 	}
 	return env.wake(st, row, false)
@@ -162,17 +170,22 @@ func forget(st *store.Store, words []string) error {
 		if !row.State.Stopped() {
 			return refuse(text.ForgetRunning.With(row.Title))
 		}
-		lease, err := st.Acquire(row.Record.ID)
-		if err != nil {
-			return err
-		}
-		defer lease.Close()
-		if err := errors.Join(lease.Remove(), st.Forget(row.Record.ID)); err != nil {
+		if err := removeSession(st, row.Record.ID); err != nil {
 			return err
 		}
 		fmt.Println(text.Forgot.With(row.Title))
 		return nil
 	})
+}
+
+// removeSession deletes all that is kept of a session, or gives store.ErrHeld for one that runs.
+func removeSession(st *store.Store, id store.ID) error {
+	lease, err := st.Acquire(id)
+	if err != nil {
+		return err
+	}
+	defer lease.Close()
+	return errors.Join(lease.Remove(), st.Forget(id))
 }
 
 func (env environment) setPinned(pinned bool, news text.Message) action {

@@ -110,7 +110,7 @@ func TestAWorktreeSessionWakesThereOrWhereItIsListed(t *testing.T) {
 	wakingMust(t, os.RemoveAll(live.Dir))
 	window.Type("still here")
 	window.See("feature is gone")
-	window.Click("Wake there")
+	window.Click("Wake in ~/app")
 	window.See("You said: hello", "❯ still here")
 	if woken := safetyAwake(world, window); woken.ID != live.ID || woken.Dir != world.Dir {
 		t.Errorf("woke as %+v", woken)
@@ -215,24 +215,4 @@ func TestAWakeThatGoesWrongKeepsTheRecordAndTheText(t *testing.T) {
 	wrap(faithfulWrapper)
 	window.Type("four\r")
 	window.See("You said: one two three four")
-}
-
-func TestATranscriptThatClaudeCodeHasDeletedIsPutBackForGood(t *testing.T) {
-	t.Parallel()
-	world := story.New(t)
-	window, live := parkedWith(world, "")
-	transcript := safetyRecord(t, world, live.ID).Transcript
-	wakingMust(t, os.RemoveAll(filepath.Dir(transcript)))
-	window.Type("again\r")
-	window.See("You said: again")
-	if turn := lastTurn(t, world, 2); !strings.Contains(turn.Text, "You said: hello") {
-		t.Errorf("the conversation is lost:\n%s", turn.Text)
-	}
-
-	safetyWaitBlockers(world)
-	safetyPark(world, window, live.ID)
-	world.MustRun("forget", live.ID)
-	if _, err := os.Stat(transcript); err != nil || len(world.List()) != 0 {
-		t.Errorf("after forget, Claude Code's transcript gives %v and the list is %+v", err, world.List())
-	}
 }

@@ -68,7 +68,9 @@ func (env environment) why(st *store.Store, words []string) error {
 	if row.State.AtRest() {
 		idle = text.WhyIdleFor.With(text.Span(row.IdleFor(now)))
 	}
-	if row.Outside {
+	if row.Outside && row.Daemon {
+		place = text.WhyDaemon.String()
+	} else if row.Outside {
 		place = text.WhyOutside.String()
 	}
 	say(whyState, text.Parts(text.State(row.State), idle, row.Asking))
@@ -80,7 +82,7 @@ func (env environment) why(st *store.Store, words []string) error {
 	blockers := policy.Blockers(row.Facts)
 	say(whyBlockers, cmp.Or(text.Blockers(blockers), nothing))
 	switch {
-	case row.Outside || len(policy.ByHand(blockers)) > 0:
+	case row.Outside && !row.Unwatched || len(policy.ByHand(blockers)) > 0:
 		say(whyParking, text.WhyNeedsForce.String())
 	case slices.ContainsFunc(suggestions, func(f policy.Facts) bool { return f.ID == row.ID }):
 		say(whyParking, text.WhySuggested.String())

@@ -3,18 +3,16 @@ package claude
 import (
 	"encoding/json"
 	"image"
-	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/draft"
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
-	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
@@ -32,16 +30,21 @@ const (
 	keysTakeEffect = 250 * time.Millisecond
 	// exitAfterKey is how soon an exit follows the key that asked for it.
 	exitAfterKey = 2 * time.Second
-	// stopGrace is how long Claude Code gets to run the user's SessionEnd hooks and
-	// flush its transcript, before it is killed.
-	stopGrace = 5 * time.Second
 )
 
 // known is what has been learnt of a process and cannot be seen again. It moves
 // with the pane, between versions of parkmux too, so it only ever gains fields.
 type known struct {
-	Claude  speaker   `json:"claude"`
-	Started time.Time `json:"started"`
+	Claude speaker `json:"claude"`
+	// Job is set once the conversation has moved to the daemon, where Claude is its worker.
+	Job string `json:"job,omitzero"`
+	// Continues is the id that it had before that.
+	Continues store.ID  `json:"continues,omitzero"`
+	Started   time.Time `json:"started"`
+	// Entering is set until direnv has made the environment.
+	Entering bool `json:"entering,omitzero"`
+	// WholeFlags are Facts.Flags with their secrets. They are set only on the way to another parkmux.
+	WholeFlags []string `json:"whole_flags,omitempty"`
 	// OpenedAt is when it turned to its present conversation.
 	OpenedAt time.Time `json:"opened_at"`
 	TempDir  string    `json:"temp_dir"`
@@ -81,6 +84,7 @@ type agent struct {
 	typing   follower
 	turn     turn
 	scans    scanQueue
+	hooks    hookWatch
 	underWay *script // nil between orders
 	verdict  state.Verdict
 
@@ -92,6 +96,8 @@ type agent struct {
 	// refuseSubmit turns down the next Submit.
 	refuseSubmit bool
 	stopped      bool
+	// workerRoot is the top of the processes that run Job.
+	workerRoot procmem.Process
 }
 
 func newAgent(program *Program, record store.Record) *agent {
@@ -109,6 +115,9 @@ func (a *agent) Attach(pane hooks.Pane) {
 	a.pane, a.timer = pane, pane.Loop.NewTimer(a.Refresh)
 	if a.Mod.Run != "" {
 		a.mod.askSnapshot()
+	}
+	if a.Up {
+		a.countProcesses(nil)
 	}
 	a.lookIn(0)
 }
@@ -133,6 +142,7 @@ func (a *agent) starting() bool {
 
 func (a *agent) Event(e vt.Event) {
 	switch {
+	case a.Job != "": // the pane may be showing any session of the daemon
 	case e.Kind == vt.Title:
 		if title := ownTitle(e.Text); title != "" && title != a.Facts.Title && title != a.AutoName && title != a.GivenName {
 			a.Facts.Title = title
@@ -162,6 +172,11 @@ func (a *agent) Typed(key draft.Key) {
 	switch {
 	case key.Edit == draft.Submit:
 		a.view.entered, a.submitted, a.refuseSubmit = true, false, false
+		if a.Progress < hooks.Begun {
+			if shown := screen.Read(a.pane.Term); shown.ShellMode && shown.Text != "" { // it is in no transcript until it ends
+				a.prompted("")
+			}
+		}
 	case key.Edit != draft.Other:
 	case key.Text == "Shift+Tab":
 		a.Facts.PermissionMode = a.view.cycleMode()
@@ -181,6 +196,9 @@ func (a *agent) Refresh() {
 
 // look reads the registry and the screen, and acts on what has changed.
 func (a *agent) look() {
+	if a.Entering {
+		a.followEntering(a.pane.Process)
+	}
 	a.readRegistry()
 	if !a.pane.Term.Modes().Sync {
 		a.readScreen()
@@ -189,6 +207,7 @@ func (a *agent) look() {
 	a.mod.doubt(a.Tracker.ModAlone(), &a.alarm)
 	was := a.verdict
 	a.verdict = a.Tracker.Verdict(time.Now())
+	a.verdict.Remote = a.verdict.Remote || launch.HasChannels(a.Facts.Flags)
 	a.within(state.PromptGrace, a.Tracker.PromptedAt)
 	if a.verdict.Activity == state.Idle && a.view.prompt.Queued {
 		a.verdict.Activity = state.Working
@@ -202,6 +221,7 @@ func (a *agent) Report() hooks.Report {
 	r := hooks.Report{
 		Up: a.Up, Stage: a.view.stage, Progress: a.Progress, Verdict: a.verdict, Evidence: a.Tracker.Evidence(),
 		Draft: a.Box.draft(), Inexact: a.draftHidden() || a.typing.inexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
+		Continues: a.Continues, Away: a.Job != "", Worker: a.workerRoot,
 	}
 	if a.stopped && !r.Secret {
 		r.Draft = draft.Apply(r.Draft, a.typing.unheard.keys)
@@ -247,49 +267,16 @@ func (a *agent) nameToGive() string {
 	return name
 }
 
-func (a *agent) Stop(done func(uint64, error)) {
-	a.underWay.abandon()
-	root, claude, unpacked := a.pane.Process, a.claude(), a.Mod.PluginRoot
-	var freed uint64
-	loop.Async(a.pane.Loop, func() error {
-		freed = new(procmem.Sampler).Sample([]procmem.Process{root}, hooks.IsDaemon)[root].Frees
-		err := procmem.StopWrapped(root, claude, hooks.IsDaemon, stopGrace)
-		if !claude.Alive() {
-			removeUnpacked(unpacked)
-		}
-		return err
-	}, func(err error) {
-		if err != nil && claude.Alive() {
-			done(0, hooks.Survived{Err: err})
-			return
-		}
-		a.pane.Drain()
-		a.look()
-		a.release()
-		a.stopped = true
-		a.scans.scan(func() {
-			a.pane.Changed()
-			done(freed, err)
-		})
-	})
-}
-
-// removeUnpacked deletes the copy of the plugin that a killed Claude Code leaves in its temporary folder.
-func removeUnpacked(pluginRoot string) {
-	if filepath.IsAbs(pluginRoot) && strings.HasPrefix(filepath.Base(filepath.Dir(pluginRoot)), "claude-plugin-session-") {
-		_ = os.RemoveAll(pluginRoot)
-		_ = os.Remove(filepath.Dir(pluginRoot)) // it stays if the user's own plugins are there
-	}
-}
-
 func (a *agent) Export() json.RawMessage {
 	a.release()
+	a.WholeFlags, _ = a.program.Secrets.Reveal(nil, a.Facts.Withheld)
 	exported, _ := json.Marshal(a.known) // it holds nothing that cannot be encoded
 	return exported
 }
 
 func (a *agent) release() {
-	a.alarm.stop()
+	a.silence()
+	a.hooks.stop()
 	a.underWay.abandon()
 	a.mod.hangUp()
 }

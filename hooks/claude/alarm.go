@@ -14,7 +14,7 @@ type alarm struct {
 
 func (a *alarm) active() bool { return a.timer != nil }
 
-func (a *alarm) stop() {
+func (a *alarm) silence() {
 	a.timer.Stop()
 	a.timer = nil
 }

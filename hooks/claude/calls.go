@@ -11,6 +11,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 )
@@ -71,6 +72,11 @@ func (a *agent) hook(call hooks.Call) (answer plugin.Answer) {
 			a.Facts.PermissionMode = cmp.Or(e.PermissionMode, a.Facts.PermissionMode)
 		}
 		a.Facts.AddDirs = withDir(a.Facts.AddDirs, e.Directory)
+		if next := a.Tracker.NextTimer(); e.Name == plugin.Stop {
+			if a.Facts.Timer = (store.Timer{}); next.At != 0 {
+				a.Facts.Timer = store.Timer{At: time.UnixMilli(next.At).UTC(), Prompt: hooks.ShortTitle(vt.Sanitize(next.Prompt))}
+			}
+		}
 		if e.Name == plugin.PromptSubmit {
 			answer.Title = a.nameToGive()
 			a.NameTaken = cmp.Or(answer.Title, a.NameTaken)
@@ -166,10 +172,13 @@ func (a *agent) promptEntered(e plugin.ModEvent) {
 	}
 	a.Facts.RewoundTo, a.RewindLost = "", false
 	a.Box.forgetSent()
-	a.Progress, a.submitted = max(a.Progress, hooks.Begun), true
+	a.submitted = true
 	if (e.Origin == "composer" || e.Origin == "bridge") && e.Command == "" && transcript.Typed(e.Text) {
 		a.prompted(e.Text)
+	} else if a.Facts.Transcript == "" { // it needs a record all the same
+		a.prompted("")
 	}
+	a.Progress = max(a.Progress, hooks.Begun)
 }
 
 // commandRan ends the grace of the Enter that ran a command, unless that began a turn.

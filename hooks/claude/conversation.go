@@ -10,6 +10,7 @@ import (
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/foreign"
 	"github.com/parkmux/parkmux/hooks/plugin"
+	"github.com/parkmux/parkmux/hooks/retention"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -18,8 +19,6 @@ import (
 )
 
 const (
-	// restAfter outlasts the moment of idleness between two queued turns.
-	restAfter = 250 * time.Millisecond
 	// A transcript appears a moment after the first work, or never if it is turned off.
 	transcriptTick  = 100 * time.Millisecond
 	transcriptLimit = 5 * time.Second
@@ -37,6 +36,9 @@ func (a *agent) followTurn(was state.Verdict) {
 	switch activity := a.verdict.Activity; {
 	case !a.Up:
 	case activity > state.Unknown:
+		if t.workedFrom.IsZero() && a.hooks.last.at.IsZero() { // for what a record needs of it
+			a.countProcesses(nil)
+		}
 		t.workedFrom, t.idleFrom = cmp.Or(t.workedFrom, now), time.Time{}
 		if a.Facts.Transcript == "" && now.Sub(t.workedFrom) < transcriptLimit && !a.within(transcriptTick, t.scannedAt) {
 			t.scannedAt = now
@@ -46,9 +48,10 @@ func (a *agent) followTurn(was state.Verdict) {
 	case was.Activity != state.Idle:
 		t.idleFrom = now
 		a.scans.scan(func() {}) // at once, since it may be parked at once
+		a.countProcesses(nil)
 		fallthrough
-	case a.within(restAfter, t.idleFrom):
-		a.lookIn(restAfter)
+	case a.within(state.RestAfter, t.idleFrom):
+		a.lookIn(state.RestAfter)
 	default:
 		*t = turn{scannedAt: now}
 		a.scans.scan(func() { a.pane.Signal(hooks.Finished{}) })
@@ -58,7 +61,7 @@ func (a *agent) followTurn(was state.Verdict) {
 // prompted takes a person's prompt that has entered the conversation. text is empty if only the transcript knows it.
 func (a *agent) prompted(text string) {
 	f := &a.Facts
-	if text = vt.Truncate(vt.Sanitize(text), 300); text != "" {
+	if text = shortPrompt(text); text != "" {
 		f.FirstPrompt, f.LastPrompt = cmp.Or(f.FirstPrompt, text), text
 	}
 	a.Progress = max(a.Progress, hooks.Begun)
@@ -66,11 +69,14 @@ func (a *agent) prompted(text string) {
 	a.pane.Signal(hooks.Prompted{})
 }
 
+func shortPrompt(text string) string { return vt.Truncate(vt.Sanitize(text), 300) }
+
 // reading is what a transcript says of its session.
 type reading struct {
 	path        string // "" if there is no conversation yet
 	facts       transcript.Facts
 	firstPrompt string
+	stamp       string
 	place       store.Place
 	recap       foreign.Recap
 }
@@ -85,10 +91,10 @@ func read(f hooks.Facts, expected string) reading {
 		}
 	}
 	facts, err := transcript.Scan(path)
-	if begun := f.Transcript != "" || f.LastPrompt != "" || facts.LastPrompt != "" || facts.LastTurn.ID != ""; err != nil || !begun {
+	if begun := f.Transcript != "" || f.LastPrompt != "" || facts.LastPrompt != "" || facts.Worked; err != nil || !begun {
 		return found
 	}
-	found.path, found.facts, found.firstPrompt = path, facts, f.FirstPrompt
+	found.path, found.facts, found.firstPrompt, found.stamp = path, facts, f.FirstPrompt, retention.Stamp(path)
 	if found.firstPrompt == "" {
 		found.firstPrompt, _ = transcript.FirstPrompt(path) // a title can do without
 	}
@@ -194,7 +200,13 @@ func (a *agent) absorb(found reading, placeThen store.Place) {
 	if !a.active() && (a.view.mode == "" && a.view.cycledAt.IsZero() || a.Ending != hooks.Unannounced && !a.view.cycledAt.IsZero()) {
 		f.PermissionMode = cmp.Or(now.PermissionMode, f.PermissionMode)
 	}
+	if f.TranscriptStamp = ""; a.stopped {
+		f.TranscriptStamp = found.stamp
+	}
 	a.absorbTimers(now)
+	if !a.view.prompt.Shown { // else the footer tells, and sooner
+		a.Tracker.Limited = now.LimitedAt.After(a.OpenedAt)
+	}
 	if now.LastTurn.ID == before.LastTurn.ID || now.LastTurn.At.Before(a.OpenedAt) {
 		return
 	}

@@ -37,6 +37,9 @@ func (a *agent) claude() procmem.Process { return cmp.Or(a.Claude.Process, a.pan
 
 // owns reports whether a process is the pane's own Claude Code, and not one that the session or its daemon started.
 func (a *agent) owns(p procmem.Process) bool {
+	if a.Job != "" { // a worker calls the pane that first started the daemon, and so cannot be relied on
+		return false
+	}
 	a.Claude.find(a.Facts.ConfigDir, a.pane.Process)
 	// The first to call is the topmost. It may not have registered yet, or a
 	// wrapper may have chosen another config folder, and with it another registry.
@@ -47,17 +50,31 @@ func (a *agent) owns(p procmem.Process) bool {
 }
 
 func (a *agent) readRegistry() {
+	if a.Job != "" {
+		a.readWorker()
+		return
+	}
 	a.Claude.find(a.Facts.ConfigDir, a.pane.Process)
-	entry, ok := state.ReadEntry(a.Facts.ConfigDir, a.claude())
+	switch entry, ok := state.ReadEntry(a.Facts.ConfigDir, a.claude()); {
+	case !ok: // a file that is half written is followed by another change
+	case entry.MovedTo != "":
+		a.moveToDaemon(entry.MovedTo)
+	default:
+		old := a.Tracker.Registry
+		a.takeEntry(entry)
+		// Until it has a status, Claude Code may yet refuse the conversation.
+		if entry.Status != "" && (entry.SessionID != old.SessionID || old.Status == "") {
+			a.identify(entry.SessionID)
+		}
+	}
+}
+
+func (a *agent) takeEntry(entry state.Entry) {
 	old := a.Tracker.Registry
-	if !ok || entry == old { // a file that is half written is followed by another change
+	if entry == old {
 		return
 	}
 	a.Tracker.SetRegistry(entry)
-	// Until it has a status, Claude Code may yet refuse the conversation.
-	if entry.Status != "" && (entry.SessionID != old.SessionID || old.Status == "") {
-		a.identify(entry.SessionID)
-	}
 	if entry.Dir != old.Dir && filepath.IsAbs(entry.Dir) {
 		a.Facts.Place = store.Locate(entry.Dir)
 	}

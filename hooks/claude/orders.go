@@ -35,14 +35,18 @@ func (s *script) settle() error {
 		return hooks.ErrNoAnswer
 	}
 	s.await(modeStays+modeSettles, func() bool { return !s.view.cycling() })
-	scanned := false
+	scanned, counted := false, false
 	s.scans.scan(func() { scanned = true })
+	s.countProcesses(func() {
+		counted = true
+		s.lookIn(0)
+	})
 	if s.awaitDrawn(); s.Mod.Loaded {
 		if _, err := s.ask(plugin.Order{Kind: plugin.Read}); err != nil {
 			return err
 		}
 	}
-	if !s.await(answerLimit, func() bool { return scanned }) {
+	if !s.await(answerLimit, func() bool { return scanned && counted }) {
 		return hooks.ErrNoAnswer
 	}
 	s.awaitDrawn()

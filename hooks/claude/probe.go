@@ -1,11 +1,8 @@
 package claude
 
 import (
-	"context"
 	"os"
-	"os/exec"
 	"strings"
-	"time"
 
 	"github.com/parkmux/parkmux/hooks/launch"
 )
@@ -31,10 +28,8 @@ func Probe(path string) (Support, string) {
 	}
 	defer os.RemoveAll(empty)
 	ask := func(args ...string) string {
-		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-		defer cancel()
-		cmd := exec.CommandContext(ctx, path, args...)
-		cmd.Env, cmd.WaitDelay = launch.Mark(os.Environ()), time.Second
+		cmd, done := launch.Query(path, args...)
+		defer done()
 		output, _ := cmd.CombinedOutput() // it fails whatever the answer, as there is nothing to test
 		return strings.TrimSpace(string(output))
 	}

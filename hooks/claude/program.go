@@ -7,15 +7,18 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/daemon"
+	"github.com/parkmux/parkmux/hooks/environ"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/screen"
+	"github.com/parkmux/parkmux/hooks/secret"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/panes"
@@ -41,14 +44,15 @@ func (w Words) commands() string {
 	return string(list)
 }
 
-// Program is the user's Claude Code. Only Prepare may be called off the loop.
+// Program is the user's Claude Code. Only Review and Prepare may be called off the loop.
 type Program struct {
-	// Name is looked up at each start, so that a wake gets an updated one.
+	// Name is looked up for each new session.
 	Name string
 	// Self is parkmux, which command hooks call.
-	Self  string
-	Store *store.Store
-	Words Words
+	Self    string
+	Store   *store.Store
+	Words   Words
+	Secrets *secret.Vault
 
 	// What earlier processes have shown of this installation.
 	refusesPlugin, refusesFastFlag, ignoresMod bool
@@ -60,43 +64,18 @@ func Emulator(o vt.Options) vt.Options {
 	return o
 }
 
-// Prepare is part of hooks.Program.
-func (p *Program) Prepare(record store.Record, env []string, consent hooks.Consent) (store.Record, error) {
-	record.ConfigDir = cmp.Or(record.ConfigDir, launch.ConfigDir(env))
-	if info, err := os.Stat(record.Dir); err != nil || !info.IsDir() {
-		if !consent.InHome {
-			consent.InHome = true
-			return record, &hooks.FolderGone{Dir: record.Dir, Home: record.Home(), Consent: consent}
-		}
-		record.Dir = record.Home()
-	}
-	if here := launch.Endpoint(env); record.Endpoint != "" && record.Endpoint != here && !consent.AnyEndpoint {
-		consent.AnyEndpoint = true
-		return record, &hooks.OtherEndpoint{Was: record.Endpoint, Now: here, Consent: consent}
-	}
-	if record.Transcript == "" { // it may have been written after the record, or never
-		before := hooks.FactsOf(record)
-		record = read(before, "").applyTo(before, transcript.Facts{}, false).Apply(record, before)
-		if record.Transcript == "" && record.Reason == store.Imported {
-			return record, &hooks.ConversationGone{ID: record.ID}
-		}
-	}
-	return record, nil
-}
-
 // Start is part of hooks.Program. It is the one path by which Claude Code is started and woken.
 func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
-	path, err := launch.Find(p.Name)
+	path, err := launch.Find(cmp.Or(l.Record.Environment.Program, p.Name))
 	if err != nil {
 		return panes.Command{}, nil, err
 	}
 	archive := ""
-	if !p.refusesPlugin {
-		dir, err := p.Store.Install("plugin", map[string]store.File{plugin.ArchiveName: {Data: plugin.Archive()}})
-		if err != nil {
-			return panes.Command{}, nil, err
+	if !p.refusesPlugin && l.Socket != "" {
+		// A store that cannot be written is reported by itself, and must not keep Claude Code from running.
+		if dir, err := p.Store.Install("plugin", map[string]store.File{plugin.ArchiveName: {Data: plugin.Archive()}}); err == nil {
+			archive = filepath.Join(dir, plugin.ArchiveName)
 		}
-		archive = filepath.Join(dir, plugin.ArchiveName)
 	}
 	a := newAgent(p, l.Record)
 	args := launch.Start(l.Args, archive)
@@ -104,10 +83,11 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 		a.begin(launch.Parse(l.Args, launch.Program{Path: path, CacheDir: p.Store.CacheDir(), Dir: l.Record.Dir}), l.Env)
 	}
 	f := &a.Facts
-	config := launch.Settings(f.ConfigDir, f.Place.Dir, launch.Command{Lasting: f.Flags})
+	flags, _ := p.Secrets.Reveal(f.Flags, f.Withheld)
+	config := launch.Settings(f.ConfigDir, f.Place.Dir, launch.Command{Lasting: flags})
 	if l.Wake {
 		args = launch.Resume(launch.Wake{
-			ID: string(f.ID), Fresh: f.Transcript == "", Flags: f.Flags, AddDirs: f.AddDirs,
+			ID: string(f.ID), Fresh: f.Transcript == "", Flags: flags, AddDirs: f.AddDirs,
 			Model: f.Model, Effort: f.Effort, Fast: f.Fast, Ultracode: f.Ultracode == store.On, PermissionMode: f.PermissionMode,
 			Config: config, NoFastFlag: p.refusesFastFlag,
 		}, archive)
@@ -116,11 +96,33 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 	env := launch.Unsetenv(launch.WithConfigDir(launch.Environ(l.Env), f.ConfigDir), launch.PaneVariable)
 	env = launch.Setenv(launch.Setenv(env, plugin.ProgramVariable, p.Self), plugin.SocketVariable, l.Socket)
 	env = launch.Setenv(env, plugin.CommandsVariable, p.Words.commands())
-	f.Endpoint = launch.Endpoint(env)
+	a.runsWith(path, env)
 	a.DefaultModel = cmp.Or(config.Model, "default")
-	a.TempDir = cmp.Or(launch.Getenv(env, "CLAUDE_CODE_TMPDIR"), launch.Getenv(env, "TMPDIR"), "/tmp")
 	a.ModExpected = archive != "" && !p.ignoresMod && !config.DisableAllHooks && !barsMods(f.Flags)
+	// direnv can take long, so it runs in the pane, which keeps what is typed meanwhile.
+	if a.Entering = l.Enters && environ.Unsuited(env, f.Place.Dir); a.Entering {
+		path, args = p.Self, slices.Concat([]string{environ.EnterArgument, path}, args)
+	}
 	return panes.Command{Path: path, Args: args, Env: launch.Mark(env), Dir: f.Place.Dir}, a, nil
+}
+
+// runsWith notes who and where the process runs as.
+func (k *known) runsWith(program string, env []string) {
+	f := &k.Facts
+	f.Environment, f.Endpoint, f.ConfigDir = environ.Capture(program, env), launch.Endpoint(env), launch.ConfigDir(env)
+	k.TempDir = cmp.Or(launch.Getenv(env, "CLAUDE_CODE_TMPDIR"), launch.Getenv(env, "TMPDIR"), "/tmp")
+}
+
+// followEntering takes the environment that direnv has made, once the pane's process has it.
+func (k *known) followEntering(process procmem.Process) {
+	args, _ := process.Args() // one that has ended has neither
+	if len(args) == 0 || slices.Contains(args, environ.EnterArgument) {
+		return
+	}
+	if env, _ := process.Environ(); len(env) > 0 {
+		k.Entering = false
+		k.runsWith(k.Facts.Environment.Program, env)
+	}
 }
 
 func barsMods(flags []string) bool {
@@ -148,7 +150,11 @@ func forbidsPlugins(printed string) bool {
 // Adopt is part of hooks.Program.
 func (p *Program) Adopt(record store.Record, exported json.RawMessage) (hooks.Agent, error) {
 	a := newAgent(p, record)
-	return a, json.Unmarshal(exported, &a.known)
+	err := json.Unmarshal(exported, &a.known)
+	if a.WholeFlags != nil {
+		p.Secrets.Keep(a.Facts.Withheld, a.WholeFlags)
+	}
+	return a, err
 }
 
 // Observe returns an agent for a process that runs without parkmux, which it can only read about and stop.
@@ -157,8 +163,17 @@ func (p *Program) Observe(record store.Record) (hooks.Agent, error) {
 	args, argsErr := process.Args()
 	env, envErr := process.Environ()
 	a := newAgent(p, record)
-	a.Facts.Flags = launch.Parse(launch.Arguments(args), launch.Program{Dir: record.Dir}).Lasting
-	a.Facts.Endpoint, a.DefaultModel = launch.Endpoint(env), "default"
+	args = launch.Arguments(args)
+	if entry, _ := state.ReadEntry(record.ConfigDir, process); entry.InDaemon() {
+		a.Up, a.Job = true, entry.Job
+		args, env = daemon.Launch(state.Running{Entry: entry, ConfigDir: record.ConfigDir})
+	}
+	// It may have come from a pane, whose plugin a wake adds by itself.
+	flags := slices.DeleteFunc(launch.Parse(args, launch.Program{Dir: record.Dir}).Lasting, func(flag string) bool {
+		return strings.HasPrefix(flag, "--plugin-dir=") && filepath.Base(flag) == plugin.ArchiveName
+	})
+	a.Facts.Flags, a.Facts.Withheld = p.Secrets.Withhold(flags)
+	a.Facts.Environment, a.Facts.Endpoint, a.DefaultModel = environ.Capture("", env), launch.Endpoint(env), "default"
 	return a, errors.Join(argsErr, envErr)
 }
 
@@ -170,13 +185,15 @@ func (p *Program) Preview(last *vt.Terminal, size image.Point, typed store.Draft
 // begin takes what the command line of a first start says.
 func (a *agent) begin(command launch.Command, env []string) {
 	f := &a.Facts
-	f.ConfigDir, f.Flags, f.Name = launch.ConfigDir(env), command.Lasting, command.Name
+	f.ConfigDir, f.Name = launch.ConfigDir(env), command.Name
+	f.Flags, f.Withheld = a.program.Secrets.Withhold(command.Lasting)
+	_, f.OwnAgent = launch.OwnAgent(command.Lasting, f.ConfigDir, f.Place.Dir)
 	f.Model, f.Effort, f.PermissionMode = command.Model, command.Effort, command.PermissionMode
 	if command.Prompt || command.Resumes {
 		a.Progress = hooks.Begun
 	}
 	if id, err := store.ParseID(command.ResumeID); err == nil {
-		restoreTranscript(a.program.Store, id)
+		a.program.restoreTranscript(id)
 	}
 }
 
@@ -184,18 +201,11 @@ func (a *agent) begin(command launch.Command, env []string) {
 func (a *agent) wake() {
 	f := &a.Facts
 	a.Progress, f.ShellDir = hooks.Resumed, ""
-	a.restoring = restoring{rewind: f.RewoundTo != "", ultracode: f.Ultracode == store.On && !launch.TakesSwitches(f.Flags)}
-}
-
-// restoreTranscript puts back the transcript of a session that is about to be
-// resumed by a flag. If that fails, Claude Code reports the missing conversation.
-func restoreTranscript(from *store.Store, id store.ID) {
-	if lease, err := from.Acquire(id); err == nil {
-		if record, err := lease.Load(); err == nil {
-			_ = lease.RestoreTranscript(record)
-		}
-		_ = lease.Close()
+	f.AddDirs, _ = launch.AddedDirs(nil, f.AddDirs, "", "")
+	if f.Timer.Missed(time.Now()) {
+		f.Timer = store.Timer{}
 	}
+	a.restoring = restoring{rewind: f.RewoundTo != "", ultracode: f.Ultracode == store.On && !launch.TakesSwitches(f.Flags)}
 }
 
 // Resumes returns the conversation that a command line would carry on under its own id, if that can be told.

@@ -55,6 +55,7 @@ func (a *agent) readScreen() {
 	if !p.Shown {
 		return
 	}
+	a.Tracker.Limited = p.Limited
 	if v.choseRewind {
 		a.RewindLost, v.rewoundAt, v.choseRewind = true, time.Now(), false
 	}

@@ -71,7 +71,7 @@ func Parse(args []string, program Program) Command {
 	}
 	c := Command{Prompt: len(p.operands) > 0 && p.operands[0] != ""}
 	for _, o := range p.options {
-		if o.role == path || o.role == pathOrJSON && !isJSON(o.value) {
+		if o.role == path || o.role == pathOrJSON && !IsJSON(o.value) {
 			o.value = absolute(program.Dir, o.value)
 		}
 		c.note(o)
@@ -223,7 +223,8 @@ func (p *parser) has(name string) bool {
 
 func looksLikeFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
-func isJSON(value string) bool { return strings.HasPrefix(strings.TrimSpace(value), "{") }
+// IsJSON reports whether the value of a flag is an object, and not the path of one.
+func IsJSON(value string) bool { return strings.HasPrefix(strings.TrimSpace(value), "{") }
 
 // isWord reports whether text is spelled like a subcommand.
 func isWord(text string) bool {

@@ -14,12 +14,18 @@ const (
 	NewestTested = "2.1.358"
 )
 
+// Query returns a command that asks Claude Code something, and gives up after ten seconds.
+func Query(path string, args ...string) (cmd *exec.Cmd, done func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	cmd = exec.CommandContext(ctx, path, args...)
+	cmd.Env, cmd.WaitDelay = Mark(os.Environ()), time.Second
+	return cmd, cancel
+}
+
 // Version runs Claude Code to ask for its version, such as "2.1.358".
 func Version(path string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.Env, cmd.WaitDelay = Mark(os.Environ()), time.Second
+	cmd, done := Query(path, "--version")
+	defer done()
 	output, err := cmd.Output()
 	version, _, _ := strings.Cut(strings.TrimSpace(string(output)), " ")
 	return version, err

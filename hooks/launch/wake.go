@@ -117,7 +117,7 @@ func inlineSettings(settings []string) (fields map[string]json.RawMessage, ok bo
 		return map[string]json.RawMessage{}, true
 	}
 	last := settings[len(settings)-1]
-	ok = isJSON(last) && json.Unmarshal([]byte(last), &fields) == nil
+	ok = IsJSON(last) && json.Unmarshal([]byte(last), &fields) == nil
 	return fields, ok
 }
 
@@ -206,3 +206,10 @@ func pluginFlag(dir string) []string {
 
 // InWorktree returns the argument that starts a session in a new git worktree, which Claude Code names if name is empty.
 func InWorktree(name string) string { return strings.TrimSuffix("--worktree="+name, "=") }
+
+// HasChannels reports whether a session with these lasting flags takes messages from a chat channel.
+func HasChannels(flags []string) bool {
+	return slices.ContainsFunc(storedOptions(flags), func(o option) bool {
+		return o.name == "--channels" || o.name == "--dangerously-load-development-channels"
+	})
+}

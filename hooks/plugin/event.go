@@ -46,7 +46,9 @@ type Task struct {
 
 // Timer is a prompt that Claude Code will submit by itself.
 type Timer struct {
-	ID string `json:"id"`
+	ID     string `json:"id"`
+	Prompt string `json:"prompt,omitzero"`
+	At     int64  `json:"next_fire_at,omitzero"` // in milliseconds since 1970
 }
 
 // Answer is what a PromptSubmit hook tells Claude Code.

@@ -23,6 +23,8 @@ type Footer struct {
 	// Labelled means that the top rule shows, and with it Fast and Ultracode.
 	Labelled, Fast, Ultracode bool
 	Stashed                   bool
+	// Limited means that it will go on by itself once a usage limit has reset.
+	Limited bool
 
 	shellHint bool
 }
@@ -39,6 +41,8 @@ func readFooter(t *vt.Terminal, top, bottom int) Footer {
 		row := t.Text(y)
 		f.readNotices(row)
 		f.shellHint = f.shellHint || strings.HasPrefix(row, "  ! for shell mode")
+		notice := strings.TrimLeft(row, " ⚠")
+		f.Limited = f.Limited || strings.HasPrefix(notice, "Continuing automatically") || strings.HasPrefix(notice, "Continuing shortly")
 		if mode := modeOf(row); mode != "" {
 			f.PermissionMode = mode
 		}

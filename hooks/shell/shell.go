@@ -19,10 +19,18 @@ import (
 // Program is the shell that the environment names. It has nothing to check, restore or preview.
 type Program struct{}
 
-// Prepare is part of hooks.Program.
-func (Program) Prepare(record store.Record, _ []string, _ hooks.Consent) (store.Record, error) {
-	return record, nil
+// Review is part of hooks.Program.
+func (Program) Review(_ *store.Lease, record store.Record) (store.Record, bool, error) {
+	return record, false, nil
 }
+
+// Prepare is part of hooks.Program.
+func (Program) Prepare(_ *store.Lease, record store.Record, env []string, _ hooks.Consent) (hooks.Prepared, error) {
+	return hooks.Prepared{Record: record, Env: env}, nil
+}
+
+// Blame is part of hooks.Program.
+func (Program) Blame(_ store.Record, _ hooks.Consent, exit *hooks.EarlyExit) error { return exit }
 
 // Start is part of hooks.Program.
 func (Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {

@@ -27,6 +27,11 @@ type Entry struct {
 	StatusAt   int64  `json:"statusUpdatedAt"`
 	Bridge     string `json:"bridgeSessionId"` // set while Remote Control is on
 	MovedTo    string `json:"parkedJobId"`     // set once the session has moved to the daemon
+
+	// These are for a session of the daemon. A Spare is nobody's yet, and no terminal shows one that is Unwatched.
+	Job       string `json:"jobId"`
+	Spare     bool   `json:"spare"`
+	Unwatched bool   `json:"unwatched"`
 }
 
 // RegistryDir returns the folder of a config folder's registry.
@@ -84,6 +89,11 @@ func (e Entry) InTerminal() bool {
 	return e.Kind == "interactive" && e.Entrypoint == "cli" && e.MovedTo == ""
 }
 
+// InDaemon reports whether it is a conversation that Claude Code's daemon runs.
+func (e Entry) InDaemon() bool {
+	return e.Kind == "bg" && !e.Spare && e.Job != "" && e.Job[0] != '-' // a job is named in commands
+}
+
 // UserName returns the name that the user gave the session, if any.
 func (e Entry) UserName() string {
 	if e.NameSource == "user" {
@@ -104,16 +114,14 @@ func (e Entry) Title() string {
 func (e Entry) Since() time.Time { return time.UnixMilli(max(e.StatusAt, e.StartedAt)) }
 
 func (e Entry) activity() Activity {
-	switch {
-	case e.MovedTo != "":
-		return Unknown
-	case e.Status == "":
+	switch e.Status {
+	case "":
 		return silent
-	case e.Status == "idle", e.Status == "shell":
+	case "idle", "shell":
 		return Idle
-	case e.Status == "busy":
+	case "busy":
 		return Working
-	case e.Status == "waiting":
+	case "waiting":
 		return Blocked
 	}
 	return Unknown

@@ -30,6 +30,9 @@ const (
 // covers the moment before any source knows of its turn.
 const PromptGrace = 2 * time.Second
 
+// RestAfter outlasts the moment of idleness between two queued turns.
+const RestAfter = 250 * time.Millisecond
+
 // Tracker holds the latest word of each source. It can be sent as JSON.
 type Tracker struct {
 	Root    Report   `json:"root,omitzero"`
@@ -45,14 +48,22 @@ type Tracker struct {
 	Tasks      []plugin.Task  `json:"tasks,omitempty"` // as of StoppedAt
 	Timers     []plugin.Timer `json:"timers,omitempty"`
 	Tool       string         `json:"tool,omitzero"` // the last that asked for permission
+
+	// InTurn is set from a prompt until its turn is known to have ended.
+	InTurn bool `json:"in_turn,omitzero"`
+	// Limited is set while Claude Code waits out a usage limit, and Hooks while a hook of the user's runs.
+	Limited bool `json:"limited,omitzero"`
+	Hooks   bool `json:"hooks,omitzero"`
 }
 
 // Hook takes an event of the session's own process.
 func (t *Tracker) Hook(e plugin.Event, now time.Time) {
 	t.LastHook = e.Name
 	switch e.Name {
+	case plugin.PromptSubmit:
+		t.InTurn = true
 	case plugin.Stop:
-		t.PromptedAt, t.StoppedAt, t.Tool = time.Time{}, now, ""
+		t.PromptedAt, t.StoppedAt, t.Tool, t.InTurn = time.Time{}, now, "", false
 		t.Tasks, t.Timers = e.Tasks, e.Timers
 	case plugin.Permission:
 		t.Tool = e.Tool
@@ -78,6 +89,15 @@ type Verdict struct {
 	// TurnEnding means that a hook has told of the end of the turn. The other
 	// sources follow once all such hooks have run.
 	TurnEnding bool
+
+	// These say more of an Activity or of Background.
+
+	// Limited is work that only waits for a usage limit to reset.
+	Limited bool
+	// Menu is a block by nothing but a menu or a viewer that the user has opened.
+	Menu bool
+	// Hooks is background work that is only the user's hooks, and Standby only teammates with nothing to do.
+	Hooks, Standby bool
 }
 
 // Verdict merges the sources.
@@ -88,6 +108,9 @@ func (t *Tracker) Verdict(now time.Time) Verdict {
 		root = Idle // it stays "working" for as long as a shell runs
 	}
 	v.Activity = max(registry, root, Entry{Status: t.Mod}.activity())
+	v.Hooks = t.Hooks && !v.Background
+	v.Standby = v.Background && !t.Hooks && t.onlyTeammates()
+	v.Background = v.Background || t.Hooks
 	v.TurnEnding = v.Activity == Working && t.LastHook == plugin.Stop
 	if t.prompted(now) {
 		v.Activity = max(v.Activity, Working)
@@ -100,8 +123,13 @@ func (t *Tracker) Verdict(now time.Time) Verdict {
 	switch v.Activity {
 	case silent:
 		v.Activity = Unknown
+	case Idle:
+		if v.Limited = t.Limited; v.Limited {
+			v.Activity = Working
+		}
 	case Blocked:
 		v.Asking = cmp.Or(v.Asking, t.Tool, t.Registry.WaitingFor)
+		v.Menu = t.Registry.WaitingFor == "dialog open" && root <= Idle && !t.InTurn && !t.Limited
 	}
 	return v
 }
@@ -137,7 +165,7 @@ func (t *Tracker) SetRegistry(e Entry) {
 	if e.activity() != Idle {
 		return
 	}
-	t.Tool = ""
+	t.Tool, t.InTurn = "", t.InTurn && !wasActive
 	if wasActive && !e.Since().Before(t.PromptedAt.Truncate(time.Millisecond)) {
 		t.PromptedAt = time.Time{}
 	}
@@ -152,6 +180,22 @@ func (t *Tracker) SetRegistry(e Entry) {
 
 func (t *Tracker) background() bool {
 	return t.Registry.Status == "shell" || len(t.Reports) > 0 || slices.ContainsFunc(t.Tasks, isUserWork)
+}
+
+// onlyTeammates reports whether nothing is in the background but teammates, none of whom reports work.
+func (t *Tracker) onlyTeammates() bool {
+	return t.Registry.Status != "shell" && len(t.Reports) == 0 &&
+		!slices.ContainsFunc(t.Tasks, func(task plugin.Task) bool { return isUserWork(task) && task.Type != "teammate" })
+}
+
+// NextTimer returns the timer that is due first, or zero if no time is known.
+func (t *Tracker) NextTimer() (next plugin.Timer) {
+	for _, timer := range t.Timers {
+		if timer.At != 0 && (next.At == 0 || timer.At < next.At) {
+			next = timer
+		}
+	}
+	return next
 }
 
 // isUserWork leaves out Claude Code's own housekeeping, whose end is never reported.

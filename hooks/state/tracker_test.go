@@ -17,6 +17,7 @@ func TestTheBusierSourceWinsAndSilenceIsUnknown(t *testing.T) {
 	}
 	hook := func(e plugin.Event) step { return func(t *state.Tracker) { t.Hook(e, start) } }
 	prompt := func(t *state.Tracker) { t.PromptedAt = start }
+	menu := func(t *state.Tracker) { t.SetRegistry(state.Entry{Status: "waiting", WaitingFor: "dialog open"}) }
 	mod := func(status string) step { return func(t *state.Tracker) { t.SetMod(status) } }
 
 	for name, c := range map[string]struct {
@@ -39,7 +40,19 @@ func TestTheBusierSourceWinsAndSilenceIsUnknown(t *testing.T) {
 		},
 		"a teammate outlasts an idle registry": {
 			steps: []step{hook(plugin.Event{Name: plugin.Stop, Tasks: []plugin.Task{{Type: "teammate"}}}), registry("idle")},
-			want:  state.Verdict{Activity: state.Idle, Background: true},
+			want:  state.Verdict{Activity: state.Idle, Background: true, Standby: true},
+		},
+		"a usage limit": {
+			steps: []step{registry("idle"), func(t *state.Tracker) { t.Limited = true }},
+			want:  state.Verdict{Activity: state.Working, Limited: true},
+		},
+		"a menu at rest": {
+			steps: []step{output("state=done"), menu},
+			want:  state.Verdict{Activity: state.Blocked, Asking: "dialog open", Menu: true},
+		},
+		"a menu over a turn": {
+			steps: []step{hook(plugin.Event{Name: plugin.PromptSubmit}), menu},
+			want:  state.Verdict{Activity: state.Blocked, Asking: "dialog open"},
 		},
 		"a timer set in a turn that was cut short": {
 			steps: []step{hook(plugin.Event{Name: plugin.TimerSet}), registry("idle")},

@@ -61,8 +61,8 @@ func Find(configDir, id string) (string, error) {
 	return found, nil
 }
 
-// Newest returns the id of the conversation that --continue would open in a folder, or "".
-func Newest(configDir, dir string) string {
+// Of returns the transcripts of the conversations that were held in a folder.
+func Of(configDir, dir string) []string {
 	// A folder is named after its path in UTF-16, and a long name is cut and given a hash.
 	const longestName = 200
 	var name []byte
@@ -77,10 +77,18 @@ func Newest(configDir, dir string) string {
 	}
 	projects := filepath.Join(configDir, "projects")
 	paths, _ := fs.Glob(os.DirFS(projects), string(name)+"/*.jsonl")
+	for i, path := range paths {
+		paths[i] = filepath.Join(projects, path)
+	}
+	return paths
+}
+
+// Newest returns the id of the conversation that --continue would open in a folder, or "".
+func Newest(configDir, dir string) string {
 	var id string
 	var newest time.Time
-	for _, path := range paths {
-		if info, err := os.Stat(filepath.Join(projects, path)); err == nil && info.ModTime().After(newest) {
+	for _, path := range Of(configDir, dir) {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(newest) {
 			id, newest = strings.TrimSuffix(filepath.Base(path), ".jsonl"), info.ModTime()
 		}
 	}

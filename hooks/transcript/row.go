@@ -77,6 +77,7 @@ type row struct {
 	Type, Subtype string
 	UUID          string
 	Timestamp     string
+	Entrypoint    string
 
 	IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
 

@@ -13,6 +13,8 @@ import (
 type Turn struct {
 	ID string
 	At time.Time
+	// Scripted means that it was part of a -p run.
+	Scripted bool
 }
 
 // Facts is how a session stood at the end of its transcript. What the last
@@ -44,6 +46,10 @@ type Facts struct {
 	LastTurn Turn
 	// Timers means that a timer or loop seems to be waiting.
 	Timers bool
+	// Worked means that something was asked of the model or the shell, even if nothing has answered.
+	Worked bool
+	// LimitedAt is when it began to wait out a usage limit, if nothing has happened since.
+	LimitedAt time.Time
 }
 
 // Scan reads the facts from the end of a transcript, in a few milliseconds.
@@ -99,7 +105,7 @@ type scanner struct {
 	namedModel  string // as Claude Code named it
 	notedPrompt string // Claude Code's shortened copy of the last prompt
 
-	knowsDirs, knowsWorktree, knowsTokens bool
+	knowsDirs, knowsWorktree, knowsTokens, knowsLimit bool
 	// wantsModelCommand is set between the output of a /model and the command itself.
 	wantsModelCommand bool
 }
@@ -129,7 +135,7 @@ func (s *scanner) wants(k kinds, line []byte) bool {
 		return len(line) < shortRow && bytes.Contains(line, []byte("chedule"))
 	case k.has(kindSystem):
 		return bytes.Contains(line, []byte("away_summary")) || bytes.Contains(line, []byte("scheduled_task_fire")) ||
-			bytes.Contains(line, []byte("compact_boundary")) || bytes.Contains(line, []byte(commandOutputTag))
+			bytes.Contains(line, []byte("compact_boundary")) || bytes.Contains(line, []byte(`"informational"`)) || bytes.Contains(line, []byte(commandOutputTag))
 	case k.mayBePrompt():
 		return s.LastPrompt == "" || s.PermissionMode == "" || bytes.Contains(line, []byte(commandOutputTag))
 	}
@@ -144,6 +150,7 @@ func (s *scanner) note(r *row) {
 	s.notedPrompt = cmp.Or(s.notedPrompt, r.LastPrompt)
 	s.namedModel = cmp.Or(s.namedModel, r.Attachment.Identity.ModelID)
 	s.timers.note(r)
+	s.noteWork(r)
 
 	switch {
 	case r.isReply() && s.servedModel == "":
@@ -171,9 +178,21 @@ func (s *scanner) note(r *row) {
 	}
 }
 
+func (s *scanner) noteWork(r *row) {
+	switch text := r.Message.Content.text(); {
+	case r.isReply(), r.Type == "user" && !strings.HasPrefix(text, "<local-command-") && !strings.HasPrefix(text, "<command-name>"):
+		s.Worked, s.knowsLimit = true, true
+	case r.Subtype != "informational" || s.knowsLimit:
+	case strings.Contains(r.Content, "set to continue automatically"):
+		s.LimitedAt, s.knowsLimit = r.time(), true
+	case strings.HasPrefix(r.Content, "Automatic continue"):
+		s.knowsLimit = true
+	}
+}
+
 func (s *scanner) noteReply(r *row) {
 	if s.LastTurn.ID == "" {
-		s.LastTurn, s.ShellDir = Turn{cmp.Or(r.UUID, r.Timestamp), r.time()}, r.Cwd
+		s.LastTurn, s.ShellDir = Turn{cmp.Or(r.UUID, r.Timestamp), r.time(), strings.HasPrefix(r.Entrypoint, "sdk-")}, r.Cwd
 	}
 	if u := r.Message.Usage; !s.knowsTokens {
 		s.ContextTokens, s.knowsTokens = u.Input+u.Output+u.CacheRead+u.CacheWrite, true

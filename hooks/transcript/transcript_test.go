@@ -94,6 +94,7 @@ func TestScan(t *testing.T) {
 		"a row saved by hand": {[]string{`{"type": "custom-title", "customTitle": "mine"}` + "\r"}, func(f *Facts) { f.CustomTitle = "mine" }},
 	} {
 		want := base
+		want.Worked = true
 		c.edit(&want)
 		got, err := Scan(save(t, append([]string{"\ufeff" + user("hi"), reply("a", "hello")}, c.rows...)...))
 		if err != nil || !reflect.DeepEqual(got, want) {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/environ"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/sidecall"
 	"github.com/parkmux/parkmux/hooks/transcript"
@@ -23,9 +25,6 @@ func (s *Service) admit(job store.Job) (result Result, settled bool) {
 	}
 	if err := s.store.QueueJob(job); err != nil {
 		return Result{Err: err}, true
-	}
-	if job.Endpoint != s.endpoint {
-		return Result{Err: ErrElsewhere}, true
 	}
 	return Result{}, false
 }
@@ -67,7 +66,8 @@ func (s *Service) makeCard(id store.ID) Result {
 	if err != nil {
 		return Result{Err: err}
 	}
-	if job.Endpoint != s.endpoint {
+	caller, ours := s.caller(job)
+	if !ours {
 		return Result{Err: ErrElsewhere}
 	}
 	facts, result, settled := s.examine(job)
@@ -76,7 +76,7 @@ func (s *Service) makeCard(id store.ID) Result {
 		return result
 	}
 
-	card, err := s.summarize(job, facts)
+	card, err := s.summarize(job, facts, caller)
 	if err == nil {
 		err = s.store.FinishJob(job, &card)
 	}
@@ -89,7 +89,7 @@ func (s *Service) makeCard(id store.ID) Result {
 	return Result{Card: card, New: true}
 }
 
-func (s *Service) summarize(job store.Job, facts transcript.Facts) (store.Card, error) {
+func (s *Service) summarize(job store.Job, facts transcript.Facts, caller sidecall.Caller) (store.Card, error) {
 	// A card is as old as the work, however long its job was queued.
 	card := store.Card{ID: job.ID, RepoRoot: job.RepoRoot, Dir: job.Dir, Turn: facts.LastTurn.ID, SavedAt: job.QueuedAt}
 	if facts.LastTurn.At.After(card.SavedAt) && facts.LastTurn.At.Before(time.Now()) {
@@ -103,7 +103,8 @@ func (s *Service) summarize(job store.Job, facts transcript.Facts) (store.Card, 
 	if digest == "" {
 		card.Fallback = string(NoText)
 	} else {
-		summary, err = s.caller(job, s.options.CardModel).Summarize(s.ctx, digest)
+		caller.Model = cmp.Or(s.options.CardModel, caller.Model)
+		summary, err = caller.Summarize(s.ctx, digest)
 		if s.ctx.Err() != nil {
 			return card, s.ctx.Err()
 		}
@@ -120,10 +121,12 @@ func (s *Service) summarize(job store.Job, facts transcript.Facts) (store.Card, 
 
 func (s *Service) makeName(job store.Job) string {
 	digest, err := transcript.Digest(s.transcriptPath(job))
-	if err != nil || digest == "" {
+	caller, ours := s.caller(job)
+	if err != nil || digest == "" || !ours {
 		return ""
 	}
-	name, err := s.caller(job, s.options.NamingModel).Name(s.ctx, digest)
+	caller.Model = cmp.Or(s.options.NamingModel, caller.Model)
+	name, err := caller.Name(s.ctx, digest)
 	if s.ctx.Err() == nil {
 		s.noteOutcome(err)
 	}
@@ -144,11 +147,22 @@ func (s *Service) noteOutcome(callErr error) sidecall.Reason {
 	return reason
 }
 
-func (s *Service) caller(job store.Job, model string) sidecall.Caller {
-	return sidecall.Caller{
-		Claude: s.options.Claude, Model: cmp.Or(model, "haiku"), Timeout: s.options.Timeout,
-		Env: launch.WithConfigDir(s.options.Env, job.ConfigDir), Dir: s.callDir(job), Flags: job.Flags,
+// caller returns the account that a job's session ran as, and whether this process can call as that. It blocks.
+func (s *Service) caller(job store.Job) (sidecall.Caller, bool) {
+	dir := s.callDir(job)
+	env, differing := environ.Resume(job.Environment, s.options.Env, dir)
+	flags, revealed := s.options.Secrets.Reveal(job.Flags, job.Withheld)
+	// Only settings can choose the account.
+	revealed = revealed || !slices.ContainsFunc(job.Withheld.Names, func(name string) bool { return strings.Contains(name, "settings") })
+	caller := sidecall.Caller{
+		Claude: s.options.Claude, Model: "haiku", Timeout: s.options.Timeout,
+		Env: launch.WithConfigDir(env, job.ConfigDir), Dir: dir, Flags: flags,
 	}
+	if program, err := launch.Find(job.Environment.Program); err == nil {
+		caller.Claude = program
+	}
+	sameLogin := job.Login == "" || job.Login == launch.Login(job.ConfigDir)
+	return caller, revealed && sameLogin && job.Endpoint == launch.Endpoint(env) && !slices.ContainsFunc(differing, environ.ChoosesAccount)
 }
 
 // callDir is the session's folder, whose settings may choose the account. It is

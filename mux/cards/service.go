@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/hooks/secret"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -19,7 +20,7 @@ import (
 var (
 	ErrOff       = errors.New("cards are turned off")
 	ErrNoTurn    = errors.New("the session has had no turn")
-	ErrElsewhere = errors.New("the session uses another endpoint, so its card is left queued")
+	ErrElsewhere = errors.New("the session uses another account or endpoint, so its card is left queued")
 	ErrForgotten = errors.New("the session was forgotten")
 )
 
@@ -27,6 +28,8 @@ var (
 type Options struct {
 	Claude string   // the program's path, from launch.Find
 	Env    []string // this process's environment
+	// Secrets are those of the sessions' flags. It may be nil.
+	Secrets *secret.Vault
 
 	Cards, Naming          bool
 	CardModel, NamingModel string
@@ -42,8 +45,11 @@ type Job struct {
 	ConfigDir  string
 	Transcript string
 	// Endpoint is this process's if left empty.
-	Endpoint string
-	Flags    []string
+	Endpoint    string
+	Flags       []string
+	Withheld    store.Withheld
+	Environment store.Environment
+	Login       string
 	// Explicit is set for /save, which goes first and ignores memory pressure.
 	Explicit bool
 }
@@ -52,7 +58,7 @@ type Job struct {
 func JobFor(r store.Record) Job {
 	return Job{
 		ID: r.ID, Dir: r.Dir, RepoRoot: r.RepoRoot, ConfigDir: r.ConfigDir,
-		Transcript: r.Transcript, Endpoint: r.Endpoint, Flags: r.Flags,
+		Transcript: r.Transcript, Endpoint: r.Endpoint, Flags: r.Flags, Withheld: r.Withheld, Environment: r.Environment, Login: r.Login,
 	}
 }
 
@@ -94,6 +100,7 @@ type task struct {
 
 // New returns an idle service.
 func New(st *store.Store, options Options) *Service {
+	options.Secrets = cmp.Or(options.Secrets, new(secret.Vault))
 	s := &Service{store: st, options: options, endpoint: launch.Endpoint(options.Env), admitted: make(chan struct{})}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	close(s.admitted)
@@ -136,8 +143,8 @@ func (s *Service) Start() {
 	s.inOrder(func() {
 		jobs, _ := s.store.Jobs() // What cannot be listed now stays queued.
 		for _, job := range jobs {
-			switch {
-			case job.Endpoint == s.endpoint:
+			switch _, ours := s.caller(job); {
+			case ours:
 				s.add(s.cardTask(job.ID, false, func(Result) {}))
 			case time.Since(job.QueuedAt) > offerAge:
 				_ = s.store.FinishJob(job, nil) // No one came for it. The next start tries again.
@@ -155,7 +162,7 @@ func (s *Service) Name(job Job, done func(name string)) {
 		}
 	}
 	queued := s.stored(job)
-	if !s.options.Naming || queued.Endpoint != s.endpoint {
+	if !s.options.Naming {
 		finish("")
 		return
 	}
@@ -183,6 +190,7 @@ func (s *Service) stored(job Job) store.Job {
 		ConfigDir: cmp.Or(job.ConfigDir, launch.ConfigDir(s.options.Env)),
 		Endpoint:  cmp.Or(job.Endpoint, s.endpoint),
 		Flags:     launch.AccountFlags(job.Flags),
-		QueuedAt:  time.Now(),
+		Withheld:  job.Withheld, Environment: job.Environment, Login: job.Login,
+		QueuedAt: time.Now(),
 	}
 }

@@ -97,8 +97,6 @@ type ResumeNote struct {
 	Model, Effort string
 	// Goal, Now and Next are from a recap file.
 	Goal, Now, Next string
-	// ShellWasIn is set if the wake has put the Bash tool back in Dir.
-	ShellWasIn, Dir string
 }
 
 // Note gathers a session's resume note. Any of the three may be zero. A card

@@ -8,18 +8,23 @@ import (
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/panes/loop"
+	"github.com/parkmux/parkmux/store"
 )
 
 // parkOutside stops a process whose screen parkmux cannot see, and so whose draft
-// it cannot save. That always takes force, and a transcript to wake from.
+// it cannot save. That takes a transcript to wake from, and force unless no terminal shows it.
 func (c *Client) parkOutside(ctx context.Context, row roster.Row, park life.Park, done func(uint64, error)) {
 	loop.Async(c.Pool.Loop, func() roster.Row {
 		row.Complete()
 		return row
 	}, func(row roster.Row) {
-		switch {
-		case !park.Force:
-			done(0, &life.Failure{Code: life.ErrOutside, Blockers: policy.ByHand(policy.Blockers(row.Facts))})
+		allowed := park.Force || row.Unwatched && park.Reason == store.ByHand
+		switch blockers := policy.ByHand(policy.Blockers(row.Facts)); {
+		case allowed && !park.Force && len(blockers) > 0:
+			done(0, &life.Failure{Code: life.ErrRefused, Blockers: blockers})
+			return
+		case !allowed:
+			done(0, &life.Failure{Code: life.ErrOutside, Blockers: blockers})
 			return
 		case row.Unsaved:
 			done(0, &life.Failure{Code: life.ErrRefused, Blockers: []policy.Blocker{policy.BlockerUnsaved}})

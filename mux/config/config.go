@@ -5,6 +5,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -42,6 +43,8 @@ type Park struct {
 	IdleAfter  time.Duration
 	HeavyAbove Bytes
 	OnHangup   Hangup
+	// HangupLimit is how long timers keep a session alive with no terminal.
+	HangupLimit time.Duration
 }
 
 // Pressure says when memory counts as short, and what changes then.
@@ -187,9 +190,21 @@ func loadFile(path string) (Config, *Error) {
 	}
 	c := Default()
 	if problem := c.parse(data); problem != nil {
-		return Default(), problem
+		return withProgram(data), problem
 	}
 	return c, nil
+}
+
+// withProgram returns the defaults, and the program that a faulty file names: to run another could change the account.
+func withProgram(data []byte) Config {
+	c := Default()
+	for line := range bytes.Lines(data) {
+		if alone := Default(); bytes.HasPrefix(bytes.TrimLeft(line, "\ufeff \t"), []byte("claude")) && alone.parse(line) == nil {
+			c.Claude = alone.Claude
+			break
+		}
+	}
+	return c
 }
 
 func readLimited(path string) ([]byte, error) {

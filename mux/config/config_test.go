@@ -39,7 +39,7 @@ func TestDefaults(t *testing.T) {
 	want := Config{
 		Claude: "claude", Prefix: keys.DefaultPrefix(), Keys: keys.Defaults(),
 		Language: LanguageAuto, Sidebar: SidebarAuto, Mouse: true, Scrollback: 10000,
-		Park:     Park{ParkSuggest, time.Hour, 150_000_000, HangupFinish},
+		Park:     Park{ParkSuggest, time.Hour, 150_000_000, HangupFinish, 12 * time.Hour},
 		Pressure: Pressure{policy.Threshold{Share: 0.1}, 0, 5 * time.Minute},
 		Cards:    Cards{true, "haiku", 4 * time.Minute, TimeOfDay{Hour: 1}},
 		Naming:   Naming{true, "haiku", 2},

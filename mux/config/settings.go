@@ -76,6 +76,7 @@ func (c *Config) settings() []setting {
 		duration("park.idle_after", `"1h"`, &c.Park.IdleAfter),
 		ranged("park.heavy_above", `"150MB"`, &c.Park.HeavyAbove, WantSize, parseSize, "0MB", largestSize),
 		choice("park.on_hangup", &c.Park.OnHangup, HangupFinish, HangupPark),
+		duration("park.hangup_limit", `"12h"`, &c.Park.HangupLimit),
 
 		threshold("pressure.low_memory", `"10%"`, &c.Pressure.LowMemory),
 		ranged("pressure.budget", `"off"`, &c.Pressure.Budget, WantSizeOrOff, parseSize, "1MB", largestSize).

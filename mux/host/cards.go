@@ -47,7 +47,7 @@ func (c *cardScheduler) service() *cards.Service {
 	if c.started == nil {
 		path, _ := launch.Find(c.config.Claude) // without it, cards hold their fallback
 		c.started = cards.New(c.store, cards.Options{
-			Claude: path, Env: os.Environ(),
+			Claude: path, Env: os.Environ(), Secrets: c.sessions.pool.Secrets(),
 			Cards: c.config.Cards.Enabled, CardModel: c.config.Cards.Model,
 			Naming: c.config.Naming.Enabled, NamingModel: c.config.Naming.Model,
 		})

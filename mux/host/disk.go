@@ -17,15 +17,15 @@ func newDiskQueue(l *loop.Loop) *diskQueue {
 }
 
 // start opens this process's place in the store, and calls opened off the loop
-// with its id, which is empty after an error. Every job then gets that error.
-func (q *diskQueue) start(in *store.Store, opened func(store.WindowID)) {
+// with its id, or with an error that every job then gets too.
+func (q *diskQueue) start(in *store.Store, opened func(store.WindowID, error)) {
 	q.loop.Go(func() {
 		var id store.WindowID
 		window, err := in.OpenWindow()
 		if err == nil {
 			id = window.ID()
 		}
-		opened(id)
+		opened(id, err)
 		for job := range q.jobs {
 			job(window, err)
 		}

@@ -43,7 +43,10 @@ type (
 	// Removed means that a session has been closed, or has gone.
 	Removed struct{ Session *session.Session }
 	// ShowAsked is `parkmux wake` typed in a shell pane.
-	ShowAsked struct{ Row *roster.Row }
+	ShowAsked struct {
+		Row *roster.Row
+		Dir string // where it was typed
+	}
 
 	// Problem is an error for the user to acknowledge. Session may be nil.
 	Problem struct {

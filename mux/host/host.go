@@ -10,6 +10,7 @@ import (
 	"github.com/parkmux/parkmux/mux/config"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
+	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/store"
 )
@@ -63,7 +64,7 @@ func New(l *loop.Loop, o Options) *Host {
 	h.Trash = &Trash{loop: l, disk: h.disk, feed: h.feed}
 	h.Shutdown = &Shutdown{
 		loop: l, sessions: h.Sessions, client: h.Client, listing: h.Listing, layouts: h.Layouts, feed: h.feed,
-		self: o.Self, parkOnHangUp: o.Config.Park.OnHangup == config.HangupPark, closeStore: h.closeStore,
+		self: o.Self, parkOnHangUp: o.Config.Park.OnHangup == config.HangupPark, limit: o.Config.Park.HangupLimit, closeStore: h.closeStore,
 		state: shutdownState{stage: detached},
 	}
 	h.cards = newCardScheduler(l, o, h.Sessions, h.Prefs, h.disk, h.feed, h.Shutdown.underWay)
@@ -94,7 +95,10 @@ func (h *Host) HangUp() {
 // Start joins the other processes that use the store.
 func (h *Host) Start() {
 	h.publisher.publish(h.feed.ownRevision, true)
-	h.disk.start(h.store, func(self store.WindowID) {
+	h.disk.start(h.store, func(self store.WindowID, err error) {
+		if err != nil {
+			h.loop.Post(func() { h.feed.emit(Problem{Err: text.CannotPark.Wrap(err)}) })
+		}
 		h.loop.Go(func() {
 			if err := importForeign(h.store); err != nil {
 				h.loop.Post(func() { h.feed.emit(Warning{err}) })

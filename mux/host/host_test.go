@@ -72,7 +72,7 @@ func (b *bench) shell(h *Host) *session.Session {
 }
 
 // start is Host.Start without the following of peers, which never ends.
-func (b *bench) start(h *Host) { h.disk.start(b.store, func(store.WindowID) {}) }
+func (b *bench) start(h *Host) { h.disk.start(b.store, func(store.WindowID, error) {}) }
 
 func (b *bench) runUntil(h *Host, done func() bool) {
 	for h.AfterTurn(); !done(); h.AfterTurn() {

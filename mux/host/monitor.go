@@ -1,9 +1,9 @@
 package host
 
 import (
+	"cmp"
 	"time"
 
-	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -37,6 +37,7 @@ type Monitor struct {
 	sampling      bool
 	machine       procmem.Machine
 	outside       map[int]roster.Memory // by pid
+	daemon        uint64                // zero unless this process leads
 	// history is of every live session, whichever process measured it.
 	history map[procmem.Process][]policy.Sample
 }
@@ -60,6 +61,15 @@ func newMonitor(l *loop.Loop, o Options, sessions *Sessions, peers *Peers, listi
 // Machine returns the machine's memory, which is zero while unknown.
 func (m *Monitor) Machine() procmem.Machine { return m.machine }
 
+// Daemon returns what Claude Code's daemon holds besides its sessions, whichever process measured it.
+func (m *Monitor) Daemon() uint64 {
+	bytes := m.daemon
+	for _, w := range m.peers.snapshot.Windows {
+		bytes = cmp.Or(bytes, w.Daemon)
+	}
+	return bytes
+}
+
 // History returns the recent samples of a live session, oldest first.
 func (m *Monitor) History(process procmem.Process) []policy.Sample { return m.history[process] }
 
@@ -72,29 +82,36 @@ func (m *Monitor) sample() {
 	}
 	m.sampling = true
 	m.peers.poll()
-	var roots []procmem.Process
+	var rows []*roster.Row
 	for _, s := range m.sessions.All() {
 		if !s.Row().State.AtRest() {
 			s.Refresh() // for a shell's folder, and in case a change of the registry went unnoticed
 		}
-		if process, running := s.Process(); running && !s.Shell() {
-			roots = append(roots, process)
+		if _, running := s.Process(); running && !s.Shell() {
+			rows = append(rows, new(s.Row()))
 		}
 	}
-	leads := m.peers.leads()
-	for _, row := range m.peers.snapshot.Live {
+	leads, live := m.peers.leads(), m.listing.Live()
+	for _, row := range live {
 		if row.Outside && leads {
-			roots = append(roots, row.Process())
+			rows = append(rows, row)
 		}
 	}
 	var machine procmem.Machine
+	var daemon uint64
 	loop.Async(m.loop, func() map[procmem.Process]procmem.Usage {
-		if leads { // cc-mod-park may still be in use
-			_ = importForeign(m.store) // check reports what is wrong with its list
+		if leads {
+			_ = importForeign(m.store) // cc-mod-park may still be in use, and check reports what is wrong with its list
+			daemon = roster.DaemonOverhead(&m.sampler, live)
 		}
 		machine, _ = procmem.System() // left zero, it shows as unknown
-		return m.sampler.Sample(roots, hooks.IsDaemon)
-	}, func(usage map[procmem.Process]procmem.Usage) { m.record(machine, usage) })
+		return roster.Sample(&m.sampler, rows)
+	}, func(usage map[procmem.Process]procmem.Usage) {
+		if !steady(m.daemon, daemon) {
+			m.daemon = daemon
+		}
+		m.record(machine, usage)
+	})
 }
 
 // record is the only writer of a session's Memory.

@@ -94,7 +94,7 @@ func (p *statusPublisher) watchStops() {
 
 func (p *statusPublisher) encodeStatus() string {
 	window := roster.Window{
-		PID: os.Getpid(), Terminal: p.terminalName(), Detached: p.sessions.headless(), UsedAt: p.peers.usedAt, Outside: p.monitor.outside,
+		PID: os.Getpid(), Terminal: p.terminalName(), Detached: p.sessions.headless(), UsedAt: p.peers.usedAt, Outside: p.monitor.outside, Daemon: p.monitor.daemon,
 		Stopped: map[store.ID]string{},
 	}
 	for _, s := range p.sessions.list {

@@ -20,18 +20,18 @@ func (r *openRequests) serve(request session.OpenAsked) {
 	case request.Restore:
 		r.layouts.RestoreNewest(request.Dir, request.Reply)
 	case request.Wake != "":
-		request.Reply(r.show(request.Wake))
+		request.Reply(r.show(request.Wake, request.Dir))
 	default:
 		request.Reply(r.start(request.Open))
 	}
 }
 
-func (r *openRequests) show(id store.ID) error {
+func (r *openRequests) show(id store.ID, dir string) error {
 	row := r.listing.byID(id)
 	if row == nil {
 		return text.NoSuchSession.Err(id)
 	}
-	r.feed.emit(ShowAsked{row})
+	r.feed.emit(ShowAsked{row, dir})
 	return nil
 }
 

@@ -1,15 +1,19 @@
 package host
 
 import (
+	"cmp"
 	"image"
 	"os"
 	"slices"
 
+	"github.com/parkmux/parkmux/hooks/environ"
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/layout"
 	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/panes/vt"
+	"github.com/parkmux/parkmux/store"
 )
 
 // Sessions is the sessions and shells of this process, running or stopped.
@@ -83,14 +87,28 @@ func (ss *Sessions) Start(l session.Launch) (*session.Session, error) {
 	return ss.add(s), nil
 }
 
-// StartIn runs Claude Code in a folder, with this process's environment.
+// StartIn runs Claude Code in a folder, with that folder's environment.
 func (ss *Sessions) StartIn(dir string, args ...string) (*session.Session, error) {
-	return ss.Start(session.Launch{Args: args, Dir: dir, Env: os.Environ()})
+	l := ss.launchIn(dir)
+	l.Args = args
+	return ss.Start(l)
 }
 
 // StartShell runs the user's shell in a folder.
 func (ss *Sessions) StartShell(dir string) (*session.Session, error) {
-	return ss.Start(session.Launch{Shell: true, Dir: dir, Env: os.Environ()})
+	l := ss.launchIn(dir)
+	l.Shell = true
+	return ss.Start(l)
+}
+
+// launchIn takes the environment of a session that runs in that folder, or else this process's.
+func (ss *Sessions) launchIn(dir string) session.Launch {
+	dir, env := store.Locate(dir).Dir, os.Environ()
+	if beside := ss.first(func(s *session.Session) bool { return s.Record().Dir == dir && s.State().Running() }); beside != nil {
+		env = beside.Env()
+	}
+	madeIn := store.Locate(cmp.Or(launch.Getenv(env, "PWD"), ".")).Dir
+	return session.Launch{Dir: dir, Env: environ.Leave(env, madeIn, dir), Enters: madeIn != dir}
 }
 
 // AddStopped adds a pane for a row, which has no process until it is woken or takes one.

@@ -33,6 +33,7 @@ type Shutdown struct {
 	feed         *feed
 	self         string
 	parkOnHangUp bool
+	limit        time.Duration // of timers, once the user has gone
 	closeStore   func(keepLayout bool)
 
 	state shutdownState
@@ -131,7 +132,10 @@ func (d *Shutdown) stopAll(request life.Park) {
 // stop parks a session now if it can, and else as soon as it can. A shell is
 // hung up, and an untouched session ends.
 func (d *Shutdown) stop(s *session.Session, request life.Park) {
-	quit := request.Reason == store.Quit
+	quit, until := request.Reason == store.Quit, time.Now().Add(d.limit).Round(0)
+	if !quit {
+		request.Until = until
+	}
 	park := func(done func(uint64, error)) { d.client.Park(context.Background(), d.listing.Row(s), request, done) }
 	switch {
 	case s.RunsProgram() && quit && !request.Force: // the user has chosen to let it finish
@@ -142,7 +146,7 @@ func (d *Shutdown) stop(s *session.Session, request life.Park) {
 			switch {
 			case err == nil || !quit || s.Phase() != session.Live: // a hang-up's park goes on trying by itself
 			case errors.Is(err, life.ErrRefused):
-				request.WhenClear = true
+				request.WhenClear, request.Until = true, until
 				park(func(uint64, error) {})
 			default:
 				d.apply(parkFailed)

@@ -81,7 +81,7 @@ func (s State) draftUnstored() bool { return !s.draftToStore().Equal(s.disk.draf
 
 // hasContent reports whether a wake would bring anything back.
 func (s State) hasContent() bool {
-	return s.Record.ID != "" && (s.Record.Used() || !s.draftToStore().Empty())
+	return s.Record.ID != "" && (s.Record.Used() || s.Record.Annotated() || !s.draftToStore().Empty())
 }
 
 func (s State) worthStoring() bool { return s.hasContent() || s.disk.record.ID != "" }

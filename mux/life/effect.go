@@ -5,6 +5,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/draft"
+	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -98,6 +99,11 @@ type (
 	Resumed struct {
 		// ShellWasIn is set if the agent's shell had left the session's folder, where it now is again.
 		ShellWasIn string
+		// CutShort is what the last stop did not wait for, and Missed a timer that fell due since.
+		CutShort []policy.Blocker
+		Missed   store.Timer
+		// GoneDirs are added folders that it has been woken without.
+		GoneDirs []string
 	}
 	// Blocked means that the session has begun to wait for an answer.
 	Blocked struct{}

@@ -56,6 +56,7 @@ type (
 		Draft  store.Draft
 		// Prepared is the record for a wake to start from.
 		Prepared store.Record
+		GoneDirs []string
 		Err      error
 	}
 	// Persisted follows Persist.

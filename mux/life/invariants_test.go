@@ -201,6 +201,7 @@ func (w *world) checkStop(v *window, before life.State) {
 	switch {
 	case !forced && p.running() && (p.working || p.dialog || len(p.input) > 0):
 		w.fail(3, "a process is stopped that works, asks or has keys unread")
+	case v.diskFails && v.state.Record.Reason == store.HangUp && s.draft.Text == v.state.Typed().Text: // a bad disk keeps nothing alive
 	case s.holder != v:
 		w.fail(3, "a process is stopped without the lease")
 	case (p.used || p.box != "") && !forced && (s.record.ID != p.id || s.record.Live || s.record.Reason == ""):

@@ -30,7 +30,7 @@ func (s *step) observe(report hooks.Report) {
 	if p, stopping := s.Phase.(Stopping); waking || stopping && (p.Cause == Unwoken || p.Cause == Duplicate) {
 		return
 	}
-	if report.Facts.ID != s.Record.ID && s.Record.ID != "" {
+	if report.Facts.ID != s.Record.ID && s.Record.ID != "" && report.Continues != s.Record.ID {
 		s.changeConversation()
 		before = hooks.Report{Facts: hooks.Facts{Name: s.Record.Name}}
 	}
@@ -40,7 +40,7 @@ func (s *step) observe(report hooks.Report) {
 	}
 	if report.Activity == state.Idle && before.Activity > state.Unknown {
 		s.Unseen = true
-		s.disk.checkpointBy(s.now.Add(restAfter))
+		s.disk.checkpointBy(s.now.Add(state.RestAfter))
 	}
 }
 
@@ -94,6 +94,7 @@ func (s State) Describe(facts *policy.Facts) {
 		facts.State = policy.Done
 	}
 	facts.Pinned, facts.Background, facts.Scheduled, facts.Remote = s.Record.Pinned, r.Background, r.Scheduled, r.Remote
+	facts.Limited = r.Limited
 	facts.UnsavableDraft, facts.Unsaved = r.Inexact || r.Secret, r.Unsaved || s.Record.Transcript == ""
 }
 
@@ -105,6 +106,9 @@ func (s *step) exited(e Exited) {
 		if e.ByUser {
 			s.stop(ByExit, nil)
 			return
+		}
+		if s.Report.Up && s.Report.Activity == state.Working && !s.Record.Used() { // its first work has left no other trace
+			s.Record.Turns++
 		}
 		s.markStopped(store.Crash, s.now)
 		s.stop(ByCrash, nil)

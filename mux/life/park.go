@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/store"
 )
@@ -15,39 +16,9 @@ const (
 	// A reply is on the screen a moment before its turn has ended. A park by hand waits that out.
 	turnPatience   = 400 * time.Millisecond
 	endingPatience = 3 * time.Second // once the end is known to be near
-	// restAfter outlasts the moment of idleness between two queued turns.
-	restAfter = 250 * time.Millisecond
 	// parkRetry is the pause between the tries of a park that nobody is there to repeat.
 	parkRetry = time.Minute
 )
-
-// Blockers returns what stands in the way of a park for that reason.
-func (s State) Blockers(reason store.StopReason) []policy.Blocker {
-	facts := policy.Facts{State: policy.Parked}
-	s.Describe(&facts)
-	switch reason {
-	case store.Auto:
-		return policy.Blockers(facts)
-	case store.Quit, store.HangUp:
-		// With no transcript there may still be a draft, which a park keeps.
-		facts.Unsaved = s.Report.Unsaved
-	}
-	return policy.ByHand(policy.Blockers(facts))
-}
-
-// check is the one guard of every park.
-func (s State) check(park Park) error {
-	blockers := s.Blockers(park.Reason)
-	switch {
-	case s.Record.ID == "" && len(blockers) == 0: // with no record to write, force cannot help
-		return refused(policy.BlockerUnsaved)
-	case s.Record.ID == "", len(blockers) > 0 && !park.Force:
-		return refused(blockers...)
-	case park.Reason == store.Auto && s.Record.LastUsed.After(park.IdleSince):
-		return ErrUsedSince
-	}
-	return nil
-}
 
 func (s *step) servePark(asked *Asked, park Park) verdict {
 	if s.Shell && !park.leaves() {
@@ -92,6 +63,10 @@ func (s *step) beginPark(asked *Asked, park Park) verdict {
 		return later
 	}
 	err := s.check(park)
+	if err == nil && s.Record.ID == "" {
+		s.stop(ByExit, nil)
+		return later
+	}
 	// Only the capture can tell whether the last keys have left a draft that can be saved.
 	if blockers := BlockersOf(err); err == nil || s.keyboard.unsettled && slices.Equal(blockers, []policy.Blocker{policy.BlockerDraft}) {
 		s.holdKeys()
@@ -124,7 +99,9 @@ func PassesWithTurn(err error) bool {
 
 func (s State) patienceFor(err error) time.Duration {
 	switch {
-	case !PassesWithTurn(err):
+	case s.Report.Hooks && slices.Equal(BlockersOf(err), []policy.Blocker{policy.BlockerBackground}): // most are brief
+		return endingPatience
+	case !PassesWithTurn(err) || s.Report.Limited:
 		return 0
 	case s.Report.TurnEnding:
 		return endingPatience
@@ -158,7 +135,7 @@ func (s *step) tryDeferred() {
 	case s.check(*s.Deferred) != nil:
 		s.deferredAt = time.Time{}
 	case s.deferredAt.IsZero():
-		s.deferredAt, s.moved = s.now.Add(restAfter), true
+		s.deferredAt, s.moved = s.now.Add(state.RestAfter), true
 	case s.reached(s.deferredAt):
 		s.deferredAt = time.Time{}
 		s.enqueue(Asked{Request: *s.Deferred})
@@ -166,7 +143,9 @@ func (s *step) tryDeferred() {
 }
 
 func (s *step) captured(p Parking, err error) {
-	if err != nil && !p.By.Request.(Park).Force {
+	// Claude Code answers nothing while it waits for an editor.
+	park := p.By.Request.(Park)
+	if err != nil && !park.Force && (!park.unattended() || s.Report.Stage != hooks.Dialog && s.now.Before(park.Until)) {
 		s.abortPark(p, refused(policy.BlockerUnknown))
 		return
 	}
@@ -181,10 +160,14 @@ func (s *step) advancePark(p Parking) {
 		return
 	}
 	switch err := s.check(park); {
-	case err != nil && s.disk.busy == nil && park.Reason == store.ByHand && PassesWithTurn(err) && s.now.Before(p.By.since.Add(turnPatience)):
+	case err != nil && s.disk.busy == nil && park.Reason == store.ByHand && s.now.Before(p.By.since.Add(s.patienceFor(err))):
 		s.enter(Live{}) // the request waits on
 	case err != nil && s.disk.busy == nil:
 		s.abortPark(p, err)
+	case s.disk.err != nil && park.unattended() && (!s.draftUnstored() || !s.now.Before(park.Until)):
+		// The store may never work, and the conversation is in the program's own files.
+		s.markStopped(park.Reason, p.Since)
+		s.stop(ByPark, nil)
 	case s.disk.err != nil:
 		s.abortPark(p, ErrNotRecorded.Because(s.disk.err))
 	case !s.leased():

@@ -34,9 +34,10 @@ type (
 
 	// Waking starts a process for a stopped session. Any failure leaves it as it was.
 	Waking struct {
-		Stage   WakeStage
-		Consent hooks.Consent
-		Since   time.Time
+		Stage    WakeStage
+		Consent  hooks.Consent
+		GoneDirs []string
+		Since    time.Time
 	}
 
 	// Moving passes the process between two parkmuxes.
@@ -84,7 +85,7 @@ type Cause string
 const (
 	ByPark    Cause = "park"
 	ByCrash   Cause = "crash"
-	ByExit    Cause = "exit"    // the user ended the program
+	ByExit    Cause = "exit"    // the user ended the program, or left one that had no conversation yet
 	ByClose   Cause = "close"   // the user ended the pane
 	Unwoken   Cause = "unwoken" // a wake failed, or was called off
 	Duplicate Cause = "duplicate"
@@ -147,5 +148,5 @@ func (s State) Typed() store.Draft { return s.Outbox.all() }
 
 // Untouched reports whether ending the session would lose nothing at all.
 func (s State) Untouched() bool {
-	return s.Phase == Live{} && !s.Shell && s.Report.Progress == hooks.Fresh && !s.Record.Used() && s.Typed().Empty()
+	return s.Phase == Live{} && !s.Shell && s.Report.Progress == hooks.Fresh && !s.Record.Used() && !s.Record.Annotated() && s.Typed().Empty()
 }

@@ -26,6 +26,8 @@ type (
 		WhenClear bool `json:"when_clear,omitzero"`
 		// IdleSince goes with the reason Auto: any use after it is a refusal.
 		IdleSince time.Time `json:"idle_since,omitzero"`
+		// Until marks a park that nobody is there to be asked about. Only work holds that up, and a timer only until then.
+		Until time.Time `json:"until,omitzero"`
 	}
 	// CancelPark takes back a park that waits for its blockers to go.
 	CancelPark struct{}
@@ -73,6 +75,8 @@ type patience struct {
 }
 
 func (p Park) leaves() bool { return p.Reason == store.Quit || p.Reason == store.HangUp }
+
+func (p Park) unattended() bool { return !p.Until.IsZero() }
 
 func is[R Request](request Request) bool {
 	_, ok := request.(R)

@@ -12,6 +12,9 @@ import (
 func (s *step) stop(cause Cause, err error) {
 	stage := Storing
 	if s.Running() {
+		if cause == ByPark || cause == ByCrash {
+			s.Record.CutShort = s.cutShort()
+		}
 		stage = Ending
 		s.emit(StopTree{})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/mux/policy"
 )
 
 func (s *step) serveWake(asked *Asked, wake Wake) verdict {
@@ -43,7 +44,7 @@ func (s *step) advanceWake(w Waking) {
 	case s.Report.Up && s.Report.Facts.ID != s.Record.ID:
 		s.failWake(ErrWokeAnother) // as behind a wrapper script that drops its arguments
 	case s.Report.Up && s.Report.Stage != hooks.Loading:
-		s.woken()
+		s.woken(w)
 	default:
 		s.watchDialog()
 		s.keepStored()
@@ -56,7 +57,7 @@ func (s *step) prepared(w Waking, e Claimed) {
 		s.failWake(e.Err)
 		return
 	}
-	s.Record = e.Prepared
+	s.Record, w.GoneDirs = e.Prepared, e.GoneDirs
 	s.spawn(w)
 }
 
@@ -80,14 +81,23 @@ func (s *step) spawned(e Spawned) {
 	}
 }
 
-func (s *step) woken() {
+func (s *step) woken(w Waking) {
 	before := s.Record
 	s.Record = s.Report.Facts.Apply(s.Record, hooks.FactsOf(before))
 	s.Record.Name = before.Name // the name that a resume starts with is older than one given here since
+	s.Record.CutShort = nil
 	s.enter(Live{})
-	if !s.Shell {
-		s.publish(Resumed{ShellWasIn: before.ShellDir})
+	if s.Shell {
+		return
 	}
+	news := Resumed{ShellWasIn: before.ShellDir, GoneDirs: w.GoneDirs}
+	for _, name := range before.CutShort {
+		news.CutShort = append(news.CutShort, policy.Blocker(name))
+	}
+	if before.Timer != s.Record.Timer {
+		news.Missed = before.Timer
+	}
+	s.publish(news)
 }
 
 // failWake leaves the session as it was, with what was typed added to its draft. A nil error calls the wake off.

@@ -25,6 +25,8 @@ type window struct {
 	open     map[life.RequestID]life.Request
 	lastWord word
 	stalled  bool
+	// diskFails is set if the last claim or write has failed.
+	diskFails bool
 	// heldAt is when a key was last kept from the process.
 	heldAt time.Time
 
@@ -65,6 +67,12 @@ func (v *window) feed(event life.Event) {
 		return
 	}
 	w, before := v.world, v.state
+	switch e := event.(type) {
+	case life.Claimed:
+		v.diskFails = e.Err != nil
+	case life.Persisted:
+		v.diskFails = e.Err != nil
+	}
 	var effects []life.Effect
 	v.state, effects = life.Step(v.state, event, w.now)
 	if w.logging {
@@ -178,7 +186,7 @@ func (v *window) claim(c life.Claim) {
 		}
 	}
 	if c.Wake != nil && result.Held && w.fails(15) {
-		result.Err = &hooks.FolderGone{}
+		result.Err = &hooks.Obstacle{}
 	}
 	w.later(v, func() {
 		v.feedFresh(result)

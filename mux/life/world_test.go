@@ -206,7 +206,7 @@ func play(seed uint64, steps int, logging bool) (broken, log string) {
 	w.note("the terminals hang up")
 	for _, v := range w.windows {
 		if v != nil {
-			v.ask(life.Park{Reason: store.HangUp})
+			v.ask(life.Park{Reason: store.HangUp, Until: w.now.Add(12 * time.Hour)})
 		}
 	}
 	w.settle()

@@ -88,6 +88,7 @@ type Facts struct {
 	Background     bool `json:"background,omitzero"` // a shell, subagent or teammate runs
 	Scheduled      bool `json:"scheduled,omitzero"`  // a timer or loop is set
 	Remote         bool `json:"remote,omitzero"`     // Remote Control is on
+	Limited        bool `json:"limited,omitzero"`    // its work waits out a usage limit
 	UnsavableDraft bool `json:"unsavable_draft,omitzero"`
 	Pinned         bool `json:"pinned,omitzero"`
 	Unsaved        bool `json:"unsaved,omitzero"` // there is no transcript yet

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/daemon"
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/state"
@@ -28,7 +29,7 @@ const (
 )
 
 func outsideRow(running state.Running) (Row, bool) {
-	id, err := store.ParseID(running.SessionID)
+	id, err := store.ParseID(conversationOf(running))
 	if err != nil || !filepath.IsAbs(running.Dir) {
 		return Row{}, false
 	}
@@ -44,7 +45,17 @@ func outsideRow(running state.Running) (Row, bool) {
 	row := Row{Facts: FactsOf(record), Record: record, Asking: verdict.Asking, Evidence: tracker.Evidence()}
 	row.State, row.Outside = policy.StateOf(verdict.Activity), true
 	row.Background, row.Remote = verdict.Background, verdict.Remote
+	if row.Daemon = running.InDaemon(); row.Daemon {
+		row.Worker, row.Unwatched = daemon.RootOf(running.Process), running.Unwatched
+	}
 	return row, true
+}
+
+func conversationOf(running state.Running) string {
+	if running.InDaemon() {
+		return daemon.Conversation(running)
+	}
+	return running.SessionID
 }
 
 // measuredOutsideRow adds the memory figures that a window has published.
@@ -63,25 +74,35 @@ func measuredOutsideRow(running state.Running, windows []*Window) (Row, bool) {
 }
 
 // inPane errs on the side of yes. A process that is exiting has no environment.
-func inPane(p procmem.Process) bool {
-	env, err := p.Environ()
+func inPane(running state.Running) bool {
+	if running.InDaemon() { // it has the environment of the pane that started the daemon
+		return false
+	}
+	env, err := running.Process.Environ()
 	return err != nil || len(env) == 0 || slices.ContainsFunc(env, func(entry string) bool {
 		return strings.HasPrefix(entry, plugin.SocketVariable+"=")
 	})
 }
 
+// isExiting reports whether a process has let go of its memory, and with it its environment.
+func isExiting(p procmem.Process) bool {
+	env, err := p.Environ()
+	return err == nil && len(env) == 0 || !p.Alive()
+}
+
 // ResumedSince reports whether a stopped session's record is obsolete because
 // the session has had a turn since, which it can only have had without parkmux.
+// A script that has asked it something has not taken it up again.
 func ResumedSince(from *store.Store, r store.Record) bool {
 	if r.Live || r.StoppedAt.IsZero() || r.Transcript == "" {
 		return false
 	}
-	if info, err := os.Stat(r.Transcript); err != nil || !info.ModTime().After(r.StoppedAt.Add(lastWriteDelay)) || mayHaveDraft(from, r.ID) {
+	if info, err := os.Stat(r.Transcript); err != nil || !info.ModTime().After(r.StoppedAt.Add(lastWriteDelay)) || hasUserInput(from, r) {
 		return false
 	}
 	facts, err := transcript.Scan(r.Transcript)
 	// LastTurn covers a reply that was flushed as the session stopped.
-	return err == nil && facts.LastTurn.At.After(r.LastTurn) && facts.LastTurn.At.After(r.StoppedAt)
+	return err == nil && !facts.LastTurn.Scripted && facts.LastTurn.At.After(r.LastTurn) && facts.LastTurn.At.After(r.StoppedAt)
 }
 
 // resumedBy reports whether a stopped session's record is obsolete because a
@@ -89,22 +110,27 @@ func ResumedSince(from *store.Store, r store.Record) bool {
 func resumedBy(from *store.Store, e store.Entry, running state.Running) bool {
 	// Until it has a status, Claude Code may yet refuse to resume. And one that
 	// a pane started is a wake whose window has died.
-	return !e.Held && e.PID != running.PID && running.Status != "" && !inPane(running.Process) && !mayHaveDraft(from, e.ID)
+	return !e.Held && e.PID != running.PID && running.Status != "" && !inPane(running) && !hasUserInput(from, e.Record)
 }
 
-// mayHaveDraft keeps a record from being obsolete: only a wake brings a draft back.
-func mayHaveDraft(from *store.Store, id store.ID) bool {
-	draft, err := from.Draft(id)
-	return err != nil || !draft.Empty()
+// hasUserInput keeps a record from being obsolete: a note, a pin or a draft goes only at the user's wish.
+func hasUserInput(from *store.Store, r store.Record) bool {
+	draft, err := from.Draft(r.ID)
+	return r.Annotated() || err != nil || !draft.Empty()
 }
 
 // RunningOutside returns the process that has a session open, if any does but own.
 func RunningOutside(record store.Record, own procmem.Process) (Row, bool) {
-	for _, running := range state.ReadRegistry(record.ConfigDir) {
-		if running.SessionID != string(record.ID) || running.MovedTo != "" || running.Process.Within(own) {
+	registry := state.ReadRegistry(record.ConfigDir)
+	for _, running := range registry {
+		if running.Spare || running.MovedTo != "" || conversationOf(running) != string(record.ID) || running.Process.Within(own) {
 			continue
 		}
-		if inPane(running.Process) {
+		showsIt := func(r state.Running) bool { return r.MovedTo == running.Job && r.Process.Within(own) }
+		if running.InDaemon() && slices.ContainsFunc(registry, showsIt) {
+			continue
+		}
+		if inPane(running) {
 			ctx, cancel := context.WithTimeout(context.Background(), orphanExitTimeout)
 			err := running.Process.Wait(ctx)
 			cancel()
@@ -122,7 +148,7 @@ func RunningOutside(record store.Record, own procmem.Process) (Row, bool) {
 func (r *Row) Orphaned(answers func(socket string) bool) bool {
 	env, _ := r.Process().Environ() // without it, it is no known orphan
 	socket := launch.Getenv(env, plugin.SocketVariable)
-	return socket != "" && !answers(socket)
+	return socket != "" && !r.Daemon && !answers(socket)
 }
 
 // Complete adds what only its transcript tells of a session outside parkmux.
@@ -136,5 +162,5 @@ func (r *Row) Complete() {
 		facts, err = transcript.Scan(path)
 	}
 	r.Unsaved, r.Scheduled, r.ContextTokens = err != nil, facts.Timers, facts.ContextTokens
-	r.Record.Model, r.Record.Effort = facts.Model, facts.Effort
+	r.Record.Transcript, r.Record.Model, r.Record.Effort = path, facts.Model, facts.Effort
 }

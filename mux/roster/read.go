@@ -11,6 +11,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks/foreign"
 	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/hooks/retention"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/procmem"
@@ -55,10 +56,12 @@ type Reader struct {
 	Self store.WindowID
 
 	entries map[store.ID]store.Entry
-	// These two are the entries that are obsolete: see ResumedSince and resumedBy.
-	resumedEarlier, runningOutside map[store.ID]bool
-	leftovers                      []store.Leftover
-	deadWindows                    []store.WindowID
+	// outOfStep are the entries whose transcripts have changed behind parkmux's back.
+	outOfStep map[store.ID]bool
+	// These two are hidden. The conversation has been deleted or resumed, or is open now.
+	obsolete, runningOutside map[store.ID]bool
+	leftovers                []store.Leftover
+	deadWindows              []store.WindowID
 
 	stopped    []*Row
 	titles     Titles
@@ -114,8 +117,15 @@ func (r *Reader) Update(change store.Change) (Snapshot, error) {
 }
 
 func (r *Reader) dueCleanup() cleanup {
-	due := cleanup{leftovers: slices.Clone(r.leftovers), deadWindows: r.deadWindows}
-	for _, ids := range []map[store.ID]bool{r.resumedEarlier, r.runningOutside} {
+	due := cleanup{leftovers: slices.Clone(r.leftovers), deadWindows: r.deadWindows, outOfStep: slices.Collect(maps.Keys(r.outOfStep))}
+	if len(r.deadWindows) > 0 {
+		for _, e := range r.entries {
+			if e.Interrupted() {
+				due.interrupted = append(due.interrupted, e.Record)
+			}
+		}
+	}
+	for _, ids := range []map[store.ID]bool{r.obsolete, r.runningOutside} {
 		for id := range ids {
 			due.obsolete = append(due.obsolete, r.entries[id].Record)
 		}
@@ -147,7 +157,8 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 		if err != nil {
 			return false, nil, err
 		}
-		r.entries, r.resumedEarlier = make(map[store.ID]store.Entry, len(listing.Entries)), map[store.ID]bool{}
+		r.entries, r.obsolete = make(map[store.ID]store.Entry, len(listing.Entries)), map[store.ID]bool{}
+		r.outOfStep = map[store.ID]bool{}
 		r.leftovers, r.homes = listing.Leftovers, new(store.Homes)
 		for _, e := range listing.Entries {
 			r.add(e)
@@ -158,7 +169,8 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 	for _, id := range change.Sessions {
 		old, had := r.entries[id]
 		delete(r.entries, id)
-		delete(r.resumedEarlier, id)
+		delete(r.obsolete, id)
+		delete(r.outOfStep, id)
 		e, err := r.Store.Get(id)
 		if err == nil {
 			r.add(e)
@@ -172,8 +184,17 @@ func (r *Reader) readEntries(change store.Change) (stale bool, problems []store.
 
 func (r *Reader) add(e store.Entry) {
 	r.entries[e.ID] = e
-	if !e.Held && ResumedSince(r.Store, e.Record) {
-		r.resumedEarlier[e.ID] = true
+	if !e.Held {
+		fate := retention.Due(r.Store, e.Record)
+		if fate != retention.Intact {
+			r.outOfStep[e.ID] = true
+		}
+		if fate == retention.Rewritten || fate == retention.Deleted {
+			r.entries[e.ID] = store.Entry{Record: retention.Erase(e.Record)}
+		}
+		if fate == retention.Deleted && !hasUserInput(r.Store, e.Record) || ResumedSince(r.Store, e.Record) {
+			r.obsolete[e.ID] = true
+		}
 	}
 	if e.ConfigDir != "" {
 		r.configDirs[e.ConfigDir] = true
@@ -188,7 +209,7 @@ func (r *Reader) row(row Row) *Row {
 func (r *Reader) sortStopped() {
 	r.stopped, r.homes = make([]*Row, 0, len(r.entries)), new(store.Homes)
 	for _, e := range r.entries {
-		if !isRunning(e) && !r.resumedEarlier[e.ID] && !r.runningOutside[e.ID] {
+		if !isRunning(e) && !r.obsolete[e.ID] && !r.runningOutside[e.ID] {
 			r.stopped = append(r.stopped, r.row(Row{Facts: FactsOf(e.Record), Record: e.Record}))
 		}
 	}
@@ -215,7 +236,9 @@ func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]boo
 				continue
 			}
 			hostedPIDs[row.Record.PID], hostedKeys[row.Key()] = true, true
-			r.configDirs[row.Record.ConfigDir] = true
+			if r.configDirs[row.Record.ConfigDir] = true; row.Worker.PID != 0 {
+				hostedPIDs[row.Worker.PID] = true
+			}
 			if w.ID != r.Self && !row.State.Stopped() { // a wake counts once it is confirmed
 				row.Window = w
 				rows = append(rows, r.row(row))
@@ -235,12 +258,12 @@ func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]boo
 	for dir := range r.configDirs {
 		for _, running := range state.ReadRegistry(dir) {
 			// Behind a wrapper script, a hosted session has another pid than its pane.
-			hosted := hostedPIDs[running.PID] || hostedKeys[running.SessionID] && inPane(running.Process)
-			if hosted || !running.InTerminal() {
+			hosted := hostedPIDs[running.PID] || hostedKeys[running.SessionID] && inPane(running)
+			if hosted || !running.InTerminal() && !running.InDaemon() || isExiting(running.Process) {
 				continue
 			}
 			row, ok := measuredOutsideRow(running, windows)
-			if !ok {
+			if !ok || row.Daemon && (hostedKeys[row.ID] || hostedPIDs[row.Worker.PID]) {
 				continue
 			}
 			unpublished = append(unpublished, r.row(row))

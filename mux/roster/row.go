@@ -36,6 +36,12 @@ type Row struct {
 	Parking     bool `json:"parking,omitzero"`
 	ParkPending bool `json:"park_pending,omitzero"`
 
+	// Daemon is set for one that runs in Claude Code's daemon, under Worker if that is known.
+	Daemon bool            `json:"daemon,omitzero"`
+	Worker procmem.Process `json:"worker,omitzero"`
+	// Unwatched is set for one of those that no terminal shows, so that nobody can be typing at it.
+	Unwatched bool `json:"-"`
+
 	// Window is set for one that is in another process.
 	Window *Window `json:"-"`
 	// Title is one line of plain text, and Home the folder where it is listed.
@@ -57,6 +63,8 @@ type Window struct {
 	Stopped map[store.ID]string `json:"stopped,omitempty"`
 	// Outside is that window's measure of the sessions outside parkmux, by pid.
 	Outside map[int]Memory `json:"outside,omitempty"`
+	// Daemon is its measure of Claude Code's daemon, without the sessions.
+	Daemon uint64 `json:"daemon,omitzero"`
 }
 
 // Memory is the measure of a session's process tree.

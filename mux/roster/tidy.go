@@ -3,6 +3,8 @@ package roster
 import (
 	"reflect"
 
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/retention"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -10,19 +12,23 @@ import (
 type cleanup struct {
 	leftovers   []store.Leftover
 	deadWindows []store.WindowID
-	// obsolete are the records of sessions that were resumed without parkmux.
-	obsolete []store.Record
+	// obsolete are the records of sessions that were resumed without parkmux, or deleted.
+	obsolete  []store.Record
+	outOfStep []store.ID
+	// interrupted are the sessions whose processes the dead windows may have left running.
+	interrupted []store.Record
 }
 
 // TidyDue reports whether Tidy has anything to do. Each snapshot of a Reader
 // says so until it is done, so a caller may skip some.
 func (s Snapshot) TidyDue() bool {
-	return len(s.cleanup.leftovers)+len(s.cleanup.deadWindows)+len(s.cleanup.obsolete) > 0
+	return len(s.cleanup.leftovers)+len(s.cleanup.deadWindows)+len(s.cleanup.obsolete)+len(s.cleanup.outOfStep) > 0
 }
 
 // Tidy does the clean-up that a snapshot found due. It sets damaged records
 // aside, and deletes empty and half-removed folders, the folders of dead windows
-// and the records of sessions that were resumed without parkmux.
+// and the records of sessions that were resumed without parkmux. It follows
+// what the user has done to transcripts, and stops what dead windows have left running.
 //
 // It blocks, but touches no file unless TidyDue. Each item is checked again under
 // its lock, so the snapshot may be old and many processes may tidy at once.
@@ -33,10 +39,36 @@ func Tidy(st *store.Store, found Snapshot) {
 	}
 	for _, seen := range found.cleanup.obsolete {
 		_ = st.RemoveIf(seen.ID, func(stored store.Record) bool {
-			return reflect.DeepEqual(stored, seen) && !mayHaveDraft(st, seen.ID)
+			return reflect.DeepEqual(stored, seen) && !hasUserInput(st, seen)
 		})
+	}
+	for _, id := range found.cleanup.outOfStep {
+		_ = followTranscript(st, id)
+	}
+	for _, record := range found.cleanup.interrupted {
+		hooks.StopStraysOf(record)
 	}
 	for _, id := range found.cleanup.deadWindows {
 		st.ClearDeadWindow(id)
 	}
+}
+
+func followTranscript(st *store.Store, id store.ID) error {
+	lease, err := st.Acquire(id)
+	if err != nil {
+		return err
+	}
+	defer lease.Close()
+	stored, err := lease.Load()
+	if err != nil {
+		return err
+	}
+	record, fate, err := retention.Follow(st, stored)
+	switch {
+	case err != nil:
+		return err
+	case fate == retention.Deleted && !hasUserInput(st, record):
+		return lease.Remove()
+	}
+	return lease.Save(record)
 }

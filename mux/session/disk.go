@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/retention"
 	"github.com/parkmux/parkmux/mux/control"
 	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/roster"
@@ -61,16 +63,26 @@ func (d *disk) claim(c life.Claim) {
 	program, env := s.pool.program(s.Shell()), s.process.env
 	lookForOthers := c.Wake != nil || running && d.checked != c.Record.ID
 	d.checked = c.Record.ID
+	stopping, _ := s.State().Phase.(life.Stopping)
+	stopped := c.Wake != nil || stopping.Cause == life.Unstored
 	d.writes.do(func() func() {
-		result := d.acquire(c.Record, own, lookForOthers)
-		if c.Wake != nil && result.Err == nil {
-			result.Prepared, result.Err = program.Prepare(result.Prepared, env, *c.Wake)
+		var reviewer hooks.Program
+		if stopped {
+			reviewer = program
 		}
-		if c.Wake != nil && result.Err == nil && result.Prepared.Transcript != "" {
-			// If there is no copy either, the program may still know where it has moved.
-			result.Err = ignoreMissing(d.lease.RestoreTranscript(result.Prepared))
+		result, erased := d.acquire(c.Record, own, lookForOthers, reviewer)
+		var prepared hooks.Prepared
+		if c.Wake != nil && result.Err == nil {
+			prepared, result.Err = program.Prepare(d.lease, result.Prepared, env, *c.Wake)
+			result.Prepared, result.GoneDirs = prepared.Record, prepared.GoneDirs
 		}
 		return func() {
+			if c.Wake != nil && result.Err == nil {
+				s.process.env = prepared.Env
+			}
+			if erased {
+				s.screen.erase()
+			}
 			if !result.Held {
 				d.checked = ""
 			}
@@ -80,41 +92,56 @@ func (d *disk) claim(c life.Claim) {
 }
 
 // acquire blocks. The lease is held afterwards only if all that is stored could be read.
-func (d *disk) acquire(record store.Record, own procmem.Process, lookForOthers bool) life.Claimed {
+// reviewer is nil for a session that has just run, and so has nothing to catch up with.
+func (d *disk) acquire(record store.Record, own procmem.Process, lookForOthers bool, reviewer hooks.Program) (result life.Claimed, erased bool) {
 	from := d.session.pool.Store
-	result := life.Claimed{Held: true, Prepared: record}
+	result = life.Claimed{Held: true, Prepared: record}
 	if d.lease != nil {
-		return result
+		return result, false
 	}
 	lease, err := from.Acquire(record.ID)
 	if errors.Is(err, store.ErrHeld) {
 		err = heldBy(from, record, own)
 	}
 	if err != nil {
-		return life.Claimed{Err: err}
+		return life.Claimed{Err: err}, false
 	}
 	if result.Record, err = lease.Load(); err == nil {
 		result.Prepared = result.Record
 	}
-	if err = ignoreMissing(err); err == nil {
+	record.ConfigDir = cmp.Or(result.Prepared.ConfigDir, record.ConfigDir)
+	if err = ignoreMissing(err); err == nil && lookForOthers {
+		err = runningOutside(record, own)
+	}
+	if err == nil && reviewer != nil {
+		if result.Prepared, erased, err = reviewer.Review(lease, result.Prepared); erased || result.Record.ID != "" {
+			result.Record = result.Prepared
+		}
+	}
+	if err == nil {
 		result.Draft, err = from.Draft(record.ID)
 		if problem, ok := errors.AsType[*store.Problem](err); ok && problem.Kind == store.Damaged {
 			err = lease.SetDraftAside()
 		}
 	}
-	if record.ConfigDir = cmp.Or(result.Prepared.ConfigDir, record.ConfigDir); err == nil && lookForOthers {
-		if row, found := roster.RunningOutside(record, own); found && row.Orphaned(control.Answers) {
-			err = inUse{&LiveElsewhere{row}}
-		} else if found {
-			err = &LiveElsewhere{row}
-		}
-	}
 	if err != nil {
 		_ = lease.Close()
-		return life.Claimed{Err: err}
+		return life.Claimed{Err: err}, erased
 	}
 	d.lease = lease
-	return result
+	return result, erased
+}
+
+// runningOutside returns the process that has a conversation open without its lease, as an error. It blocks.
+func runningOutside(record store.Record, own procmem.Process) error {
+	switch row, found := roster.RunningOutside(record, own); {
+	case !found:
+		return nil
+	case row.Orphaned(control.Answers):
+		return inUse{&LiveElsewhere{row}}
+	default:
+		return &LiveElsewhere{row}
+	}
 }
 
 // heldBy says who has a lease that could not be had. It blocks.
@@ -198,7 +225,7 @@ func (d *disk) keepTranscript(record store.Record, stopped bool) {
 	}
 	d.copied, d.copiedAt = record.ID, time.Now()
 	d.copies.do(func() func() {
-		if err := ignoreMissing(s.pool.Store.KeepTranscript(record)); err != nil {
+		if err := retention.Keep(s.pool.Store, record); err != nil {
 			return func() { s.emit(News{life.Failed{Err: life.ErrNotStored.Because(err)}}) }
 		}
 		return nil

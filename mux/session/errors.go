@@ -10,6 +10,9 @@ import (
 type LiveElsewhere struct{ Row roster.Row }
 
 func (e *LiveElsewhere) Error() string {
+	if e.Row.Outside && e.Row.Daemon {
+		return text.LiveInDaemon.With(e.Row.Record.ID.Short())
+	}
 	if e.Row.Outside {
 		return text.LiveOutside.With(e.Row.Record.PID, e.Row.Record.ID.Short())
 	}

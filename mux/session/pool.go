@@ -11,6 +11,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/claude"
+	"github.com/parkmux/parkmux/hooks/secret"
 	"github.com/parkmux/parkmux/hooks/shell"
 	"github.com/parkmux/parkmux/mux/layout"
 	"github.com/parkmux/parkmux/mux/life"
@@ -50,7 +51,7 @@ type Options struct {
 func NewPool(l *loop.Loop, o Options, observer Observer) *Pool {
 	return &Pool{
 		Loop: l, Store: o.Store, observer: observer, emulator: claude.Emulator(vt.Options{Name: o.Name, Scrollback: o.Scrollback}),
-		claude: &claude.Program{Name: o.Claude, Self: o.Self, Store: o.Store, Words: claude.Words{
+		claude: &claude.Program{Name: o.Claude, Self: o.Self, Store: o.Store, Secrets: new(secret.Vault), Words: claude.Words{
 			Park: text.ParkCommand.String(), ParkHint: text.ParkCommandHint.String(),
 			Save: text.SaveCommand.String(), Unreachable: text.CommandUnreachable.String(),
 		}},
@@ -63,13 +64,18 @@ type Launch struct {
 	Args  []string
 	Dir   string
 	// Env is that of the terminal that asked. It is never stored.
-	Env  []string
-	Size image.Point
+	Env []string
+	// Enters means that Env was made in another folder.
+	Enters bool
+	Size   image.Point
 }
 
 // Busy reports whether something is still to be written or stopped, so that the
 // process must not exit yet.
 func (p *Pool) Busy() bool { return p.busy > 0 }
+
+// Secrets returns those of the flags of the sessions that have run here.
+func (p *Pool) Secrets() *secret.Vault { return p.claude.Secrets }
 
 // SetTerminal tells every pane about the outer terminal.
 func (p *Pool) SetTerminal(terminal vt.Host) {
@@ -83,7 +89,7 @@ func (p *Pool) SetTerminal(terminal vt.Host) {
 func (p *Pool) ProcessChanged(pid int) (hosted bool) {
 	changed, err := procmem.Find(pid)
 	for _, s := range slices.Clone(p.running) {
-		if root, _ := s.Process(); !s.Shell() && (root.PID == pid || err == nil && changed.Within(root)) {
+		if root, _ := s.Process(); !s.Shell() && (root.PID == pid || s.State().Report.Away || err == nil && changed.Within(root)) {
 			s.Refresh()
 			hosted = hosted || root.PID == pid
 		}
@@ -96,7 +102,7 @@ func (p *Pool) Start(l Launch) (*Session, error) {
 	s := p.newSession("", l.Size, life.State{Shell: l.Shell})
 	place := store.Locate(l.Dir)
 	s.process.env = l.Env
-	started, err := s.process.spawn(hooks.Launch{Record: store.Record{Dir: place.Dir, RepoRoot: place.RepoRoot, Branch: place.Branch}, Args: l.Args})
+	started, err := s.process.spawn(hooks.Launch{Record: store.Record{Dir: place.Dir, RepoRoot: place.RepoRoot, Branch: place.Branch}, Args: l.Args, Enters: l.Enters})
 	if err != nil {
 		s.socket.close()
 		return nil, err
@@ -111,7 +117,7 @@ func (p *Pool) Stopped(key layout.PaneID, record store.Record, isShell bool) *Se
 	draft, _ := p.Store.Draft(record.ID) // a wake reads it again, and tells of an error
 	s := p.newSession(key, image.Pt(80, 24), life.Stored(record, isShell, draft))
 	s.screen.last = StoredScreen(p.Store, record.ID)
-	_ = s.socket.open() // a wake tries again, and tells of an error
+	_ = s.socket.open() // a wake tries again
 	return s
 }
 
@@ -139,7 +145,7 @@ func StoredScreen(from *store.Store, id store.ID) *vt.Terminal {
 	if still, err := vt.Restore(data, vt.Options{}); err == nil {
 		return still
 	}
-	return vt.New(1, 1, vt.Options{}).Still()
+	return blankScreen()
 }
 
 func (p *Pool) newSession(key layout.PaneID, size image.Point, state life.State) *Session {

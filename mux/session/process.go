@@ -29,9 +29,7 @@ type process struct {
 
 func (p *process) spawn(l hooks.Launch) (life.Process, error) {
 	s := p.session
-	if err := s.socket.open(); err != nil {
-		return life.Process{}, err
-	}
+	_ = s.socket.open() // it runs without one, like any process with no mod
 	l.Env, l.Socket = p.env, s.Socket()
 	command, agent, err := s.pool.program(s.Shell()).Start(l)
 	if err != nil {
@@ -61,7 +59,7 @@ func (p *process) attach(pane *panes.Pane, agent hooks.Agent) {
 func (p *process) attachAgent() {
 	s, agent := p.session, p.agent
 	agent.Attach(hooks.Pane{
-		Pane: p.pane, Loop: s.pool.Loop, Holder: holderIn(s.pool.Store, agent.Report().Facts.ConfigDir, p.pane),
+		Pane: p.pane, Loop: s.pool.Loop, Socket: s.Socket(), Holder: holderIn(s.pool.Store, agent.Report().Facts.ConfigDir, p.pane),
 		Changed: func() {
 			if p.agent == agent {
 				s.feed(life.Observed{Report: agent.Report()})
@@ -160,7 +158,9 @@ func (p *process) exited(exit panes.Exit) {
 	}
 	p.exit = Exited{Exit: exit, Output: output}
 	s.screen.keepLast(s)
-	s.feed(life.Exited{ByUser: report.EndedByUser(exit), Cause: &hooks.EarlyExit{Status: exit.Status, Printed: Printed(output)}})
+	waking, _ := s.State().Phase.(life.Waking)
+	cause := s.pool.program(s.Shell()).Blame(s.Record(), waking.Consent, &hooks.EarlyExit{Status: exit.Status, Printed: Printed(output)})
+	s.feed(life.Exited{ByUser: report.EndedByUser(exit), Cause: cause})
 }
 
 // startAgain replaces a process that has refused one of parkmux's own arguments.

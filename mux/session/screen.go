@@ -70,3 +70,8 @@ func (c *screen) takeChanged() (changed bool) {
 	changed, c.changed = c.changed, false
 	return changed
 }
+
+// erase blanks the last screen, which shows what the user has since deleted.
+func (c *screen) erase() { c.last, c.drawn, c.changed = blankScreen(), store.Draft{}, true }
+
+func blankScreen() *vt.Terminal { return vt.New(1, 1, vt.Options{}).Still() }

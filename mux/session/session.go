@@ -59,6 +59,9 @@ func (s *Session) Process() (procmem.Process, bool) {
 	return s.process.pane.Process, true
 }
 
+// Env returns the environment that the session was started or woken with.
+func (s *Session) Env() []string { return s.process.env }
+
 // Socket returns the pane's address, or "" if it could not be given one.
 func (s *Session) Socket() string { return s.socket.path() }
 
@@ -123,6 +126,7 @@ func (s *Session) Row() roster.Row {
 	row := roster.Row{
 		Facts: roster.FactsOf(state.Record), Record: state.Record, Pane: s.Key, Shell: state.Shell, Socket: s.Socket(),
 		Asking: state.Report.Asking, Evidence: state.Report.Evidence, Leaking: s.memory.Leaking,
+		Worker: state.Report.Worker, Daemon: state.Report.Away,
 		Parking: s.Phase() == Parking, ParkPending: state.Deferred != nil,
 	}
 	state.Describe(&row.Facts)

@@ -15,13 +15,10 @@ var (
 	parkNotRecorded = Message{"Not parked, and still running. Its record cannot be written: %s", "未停放，仍在執行。無法寫入它的紀錄：%s"}
 	notStopped      = Message{"Not parked. Its process cannot be stopped: %s", "未停放。無法停止它的行程：%s"}
 	leftovers       = Message{"Parked, but not all that it started could be stopped: %s", "已停放，但它啟動的部分行程無法停止：%s"}
-	notRecorded     = Message{"This session's record cannot be written: %s", "無法寫入這個工作階段的紀錄：%s"}
+	notRecorded     = Message{"parkmux cannot park or change this session, as its record cannot be written: %s", "無法寫入這個工作階段的紀錄，因此無法停放或變更它：%s"}
 	wakeFailed      = Message{"Not woken, and still parked. Claude Code said: %s", "未喚醒，仍維持停放。Claude Code 表示：%s"}
 	wakeDied        = Message{"Not woken, and still parked. Claude Code ended with status %d.", "未喚醒，仍維持停放。Claude Code 以狀態 %d 結束。"}
 	wokeAnother     = Message{"Not woken, and still parked: claude opened another conversation. If it is a script, it must pass its arguments on.", "未喚醒，仍維持停放：claude 開啟了另一段對話。若它是指令稿，必須將參數原樣傳遞。"}
-	folderGone      = Message{"The folder %s is gone. Wake it in %s?", "資料夾 %s 已不存在。要在 %s 喚醒嗎？"}
-	otherEndpoint   = Message{"This terminal would send it to %s, not %s.", "這個終端機會將對話送往 %s，而非 %s。"}
-	transcriptGone  = Message{"Claude Code no longer has the conversation %s. Remove it from the list.", "Claude Code 已沒有對話 %s，請將它從清單移除。"}
 	handoverBusy    = Message{"it is being parked, woken or moved. Try again.", "它正在停放、喚醒或移動，請再試一次。"}
 	notRunning      = Message{"That session is not running.", "該工作階段並未執行。"}
 	otherVersion    = Message{
@@ -85,14 +82,8 @@ func describeCode(err error) (string, bool) {
 }
 
 func describeWake(err error) (string, bool) {
-	if e, ok := errors.AsType[*hooks.FolderGone](err); ok {
-		return folderGone.With(Path(e.Dir), Path(e.Home)), true
-	}
-	if e, ok := errors.AsType[*hooks.OtherEndpoint](err); ok {
-		return otherEndpoint.With(e.Now, e.Was), true
-	}
-	if e, ok := errors.AsType[*hooks.ConversationGone](err); ok {
-		return transcriptGone.With(e.ID), true
+	if o, ok := errors.AsType[*hooks.Obstacle](err); ok {
+		return describeObstacle(o), true
 	}
 	if e, ok := errors.AsType[*hooks.EarlyExit](err); ok && e.Printed == "" {
 		return wakeDied.With(e.Status), true

@@ -65,6 +65,8 @@ var (
 	NoteUpdated      = Message{"“%s” is not running. Its note is updated.", "「%s」並未執行，已更新它的備註。"}
 	ForgetRunning    = Message{"“%s” is running. Park it first.", "「%s」正在執行，請先停放。"}
 	InBackground     = Message{"background task", "背景工作"}
+	AtLimit          = Message{"usage limit", "用量上限"}
+	InDaemon         = Message{"daemon", "常駐程式"}
 	HasTimer         = Message{"timer", "計時器"}
 	AboutSession     = Message{"“%[1]s”: %[3]s %[2]s", "「%[1]s」：%[3]s%[2]s"}
 	UseForce         = Message{"--force parks it anyway.", "加上 --force 可強制停放。"}
@@ -120,6 +122,7 @@ var (
 	CheckDumb        = Message{"TERM is “%s”, which cannot show panes. Set TERM=xterm-256color.", "TERM 為「%s」，無法顯示窗格。請設定 TERM=xterm-256color。"}
 	CheckConfig      = Message{"Config %s", "設定檔 %s"}
 	CheckNoConfig    = Message{"No config file at %s, so the defaults apply", "%s 沒有設定檔，使用預設值"}
+	CheckStoreSize   = Message{"Its size is %s, besides %s that it shares with Claude Code's transcripts", "大小為 %s，另有 %s 與 Claude Code 的對話紀錄共用"}
 	CheckStore       = Plural{"Store %[2]s, with %[1]d session", "Store %[2]s, with %[1]d sessions", "儲存區 %[2]s，共 %[1]d 個工作階段"}
 	CheckStoreBroken = Message{"The store cannot be used, so nothing can be parked: %s", "儲存區無法使用，因此無法停放：%s"}
 	CheckModel       = Message{
@@ -127,4 +130,13 @@ var (
 		"上次製作卡片或名稱的呼叫於%s失敗：%s。請試試 claude -p hello，或關閉進度卡與自動命名。",
 	}
 	VersionUnknown = Message{"not found", "找不到"}
+)
+
+// Claude Code's purge and daemon.
+var (
+	Purged         = Plural{"parkmux has deleted what it kept of %d session.", "parkmux has deleted what it kept of %d sessions.", "parkmux 已刪除 %d 個工作階段的保留資料。"}
+	PurgedRunning  = Message{"“%s” is still running, so its record stays.", "「%s」仍在執行，因此保留它的紀錄。"}
+	DaemonOverhead = Message{"Claude Code's daemon holds %s more, for all of its sessions together.", "Claude Code 的常駐程式另外佔用 %s，由它所有的工作階段共用。"}
+	WhyDaemon      = Message{"Claude Code's daemon", "Claude Code 的常駐程式"}
+	LiveInDaemon   = Message{"It is running in Claude Code's daemon. To bring it here: parkmux wake %s", "它正在 Claude Code 的常駐程式中執行。移至此處的方式：parkmux wake %s"}
 )

@@ -27,6 +27,7 @@ var (
 		"The claude to run leads back to parkmux. Set claude in %s, or PARKMUX_CLAUDE, to the real one.",
 		"要執行的 claude 又指回了 parkmux。請在 %s 中設定 claude，或用 PARKMUX_CLAUDE 指向真正的程式。",
 	}
+	CannotPark    = Message{"Sessions run, but parkmux cannot park them. Its store cannot be written: %s", "工作階段可以執行，但無法停放。無法寫入儲存區：%s"}
 	NeedsTerminal = Message{"This needs a terminal.", "這個指令需要終端機。"}
 	held          = Message{"That session is running. Park it first.", "該工作階段正在執行，請先停放。"}
 	notPrivate    = Message{

@@ -146,3 +146,23 @@ func Blockers(blockers []policy.Blocker) string {
 	}
 	return strings.Join(meanings, Message{"; ", "；"}.String())
 }
+
+// CutShort says what a stop has lost, given the blockers that it went past.
+func CutShort(blockers []policy.Blocker) string {
+	var lost []string
+	for _, b := range blockers {
+		what, known := map[policy.Blocker]Message{
+			policy.BlockerWorking:    {"the end of its turn", "回合的其餘部分"},
+			policy.BlockerBlocked:    {"its open question", "尚未回答的問題"},
+			policy.BlockerBackground: {"its background work", "背景工作"},
+			policy.BlockerDraft:      {"part of the draft", "部分草稿"},
+			policy.BlockerUnsaved:    {"a rewind", "一次倒轉"},
+		}[b]
+		if known {
+			lost = append(lost, what.String())
+		} else {
+			lost = append(lost, string(b))
+		}
+	}
+	return Message{"Lost when it stopped: %s", "停止時遺失了：%s"}.With(List(lost))
+}

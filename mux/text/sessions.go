@@ -34,6 +34,8 @@ var (
 	NotSent              = Message{"What you typed is kept, but was not sent.", "已輸入的內容會保留，但尚未送出。"}
 	NotRewound           = Message{"The rewind could not be applied again, so the undone turns are back. Run /rewind once more.", "無法再次套用倒轉，已撤銷的回合又回來了。請再執行一次 /rewind。"}
 	ShellWasIn           = Message{"The Bash tool was in %s, and now starts in %s", "Bash 工具原本位於 %s，現在從 %s 開始"}
+	AddedDirGone         = Message{"The added folder %s is gone", "加入的資料夾 %s 已不存在"}
+	MissedTimer          = Message{"Missed a timer, due %s: %s", "錯過了計時器（%s到期）：%s"}
 	TypingDropped        = Message{"This could not be saved with its session: %s", "這段內容無法與它的工作階段一起保存：%s"}
 	LiveOutside          = Message{"It is running outside parkmux, as process %d. Go there, or run: parkmux park --force %s", "它正在 parkmux 之外執行（行程 %d）。請前往該處，或執行：parkmux park --force %s"}
 	LiveInWindow         = Message{"It is live in %s.", "它正在%s中執行。"}

@@ -25,8 +25,6 @@ var (
 	TakeOver        = Message{"Take over", "接手"}
 	Submit          = Message{"OK", "確定"}
 	Tick            = Message{"Tick", "勾選"}
-	WakeAnyway      = Message{"Wake anyway", "仍要喚醒"}
-	WakeThere       = Message{"Wake there", "在該處喚醒"}
 	WhenTurnEnds    = Message{"Park when the turn ends", "回合結束時停放"}
 )
 

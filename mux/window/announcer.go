@@ -2,11 +2,13 @@ package window
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/parkmux/parkmux/mux/cards"
 	"github.com/parkmux/parkmux/mux/host"
 	"github.com/parkmux/parkmux/mux/keys"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/mux/session"
 	"github.com/parkmux/parkmux/mux/text"
@@ -91,16 +93,15 @@ func (a *announcer) parked(p *pane) {
 }
 
 // resumed says where a session stood, first in full and then in one line.
-func (a *announcer) resumed(p *pane, shellWasIn string) {
+func (a *announcer) resumed(p *pane, news life.Resumed) {
 	a.notices.Withdraw(p.tag())
 	record := p.session.Record()
 	async(a.updates, func() cards.ResumeNote { return cards.ReadNote(a.store, record) }, func(note cards.ResumeNote) {
 		if !a.workspace.has(p) || p.phase() != session.Live {
 			return
 		}
-		note.ShellWasIn, note.Dir = shellWasIn, record.Dir
 		p.lastTime = present.LastTime(note, record, time.Now())
-		if pages := present.NotePages(note, a.display.size.X-4); len(pages) > 0 && !p.notSent { // it would cover that news
+		if pages := present.NotePages(slices.Concat(present.Changes(news, record, time.Now()), present.NoteParts(note)), a.display.size.X-4); len(pages) > 0 && !p.notSent { // it would cover that news
 			a.notices.Show(&ui.Notice{
 				Text: pages[0], NextPages: pages[1:], Lasts: resumeNoteFor / time.Duration(len(pages)), Style: ui.Green, About: p.tag(),
 			})

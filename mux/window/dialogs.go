@@ -70,7 +70,7 @@ type memoryTotals struct {
 }
 
 func (m memoryTotals) lines(live []*roster.Row) []ui.Line {
-	totals := present.Totals{Machine: m.monitor.Machine(), Short: m.pressure.Level().Active(), Freed: m.prefs.Get().Freed}
+	totals := present.Totals{Machine: m.monitor.Machine(), Short: m.pressure.Level().Active(), Freed: m.prefs.Get().Freed, Daemon: m.monitor.Daemon()}
 	totals.Sessions, totals.SessionsKnown = host.TotalMemory(live)
 	return totals.Lines(showMemory{})
 }

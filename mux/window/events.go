@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/parkmux/parkmux/hooks"
@@ -49,6 +50,7 @@ func (w *Window) hostEvent(event host.Event) {
 			w.workspace.remove(p)
 		}
 	case host.ShowAsked:
+		w.opener.here = cmp.Or(e.Dir, w.opener.here)
 		w.run(openRow{e.Row})
 	case host.Problem:
 		w.notices.Fail(e.Err, w.workspace.paneOf(e.Session).tag(), "")
@@ -108,7 +110,7 @@ func (w *Window) sessionNews(p *pane, news life.News) {
 	case life.WakeBegan, life.Taken:
 		w.notices.Withdraw(p.tag())
 	case life.Resumed:
-		w.announcer.resumed(p, e.ShellWasIn)
+		w.announcer.resumed(p, e)
 	case life.Parked:
 		w.announcer.parked(p)
 	case life.NotSent:

@@ -34,6 +34,8 @@ type opener struct {
 	notices   *ui.Notices
 	prompt    *ui.Prompt
 	run       func(ui.Command)
+	// here is the folder where the user last ran parkmux.
+	here string
 	// unplaced is a pane that is being asked about, whose session had not been published by its new owner yet.
 	unplaced *pane
 }
@@ -92,6 +94,8 @@ func (o *opener) startInAnswer(answer, from string) {
 
 func (o *opener) open(row *roster.Row) {
 	switch p := o.workspace.find(row); {
+	case row.Outside && row.Unwatched:
+		o.run(parkByHand(row, wakeHere{row}))
 	case row.Outside: // the only way to bring it in is to stop it
 		bring := parkRow{row, life.Park{Reason: store.ByHand, Force: true}, wakeHere{row}}
 		o.notices.Ask(&ui.Notice{Text: text.OutsideWarning.String(), Choices: []ui.Choice{accept(text.ParkAndWakeHere, bring)}}, text.Cancel, nil)
@@ -191,16 +195,29 @@ func (o *opener) take(row *roster.Row, standIn *pane) {
 
 // askAfterFailure shows a session's error, with the choice that it leaves.
 func (o *opener) askAfterFailure(p *pane, err error) {
-	offer := func(label text.Message, consent hooks.Consent) {
-		o.notices.Ask(&ui.Notice{Text: text.Describe(err), About: p.tag(), Choices: []ui.Choice{accept(label, wakePane{p, consent})}}, text.Cancel, nil)
-	}
-	if gone, ok := errors.AsType[*hooks.FolderGone](err); ok {
-		offer(text.WakeThere, gone.Consent)
-	} else if other, ok := errors.AsType[*hooks.OtherEndpoint](err); ok {
-		offer(text.WakeAnyway, other.Consent)
+	if obstacle, ok := errors.AsType[*hooks.Obstacle](err); ok {
+		o.notices.Ask(&ui.Notice{Text: text.Describe(obstacle), About: p.tag(), Choices: o.waysOn(p, obstacle)}, text.Cancel, nil)
 	} else if live, ok := errors.AsType[*session.LiveElsewhere](err); ok && live.Row.Socket != "" && !o.workspace.hasAddress(live.Row.Socket) {
 		o.askTake(&live.Row, p, nil)
 	} else {
 		o.notices.Fail(err, p.tag(), "")
 	}
+}
+
+// waysOn offers, for a folder that is gone, both where the session is listed and where the user stands.
+func (o *opener) waysOn(p *pane, obstacle *hooks.Obstacle) []ui.Choice {
+	if obstacle.Hurdle != hooks.FolderGone {
+		return []ui.Choice{accept(text.WayPast(obstacle.Hurdle), wakePane{p, obstacle.Consent})}
+	}
+	dirs := slices.Compact([]string{obstacle.Now, o.here})
+	if store.Locate(obstacle.Now).RepoRoot == "" { // the repository may have been renamed
+		slices.Reverse(dirs)
+	}
+	choices := make([]ui.Choice, len(dirs))
+	for i, dir := range dirs {
+		consent := obstacle.Consent
+		consent.Dir = dir
+		choices[i] = ui.Choice{Action: []keys.Action{keys.Accept, keys.Choose}[i], Label: text.WakeIn.With(text.Path(dir)), Command: wakePane{p, consent}}
+	}
+	return choices
 }

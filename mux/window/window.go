@@ -80,7 +80,7 @@ func Open(l *loop.Loop, h *host.Host, c config.Config, from *store.Store, place 
 	w.readers = &readers{updates: u, store: from, keys: c.Keys, display: w.display, notices: w.notices, prompt: w.prompt}
 	w.opener = &opener{
 		updates: u, sessions: h.Sessions, client: h.Client, listing: h.Listing, workspace: w.workspace,
-		notices: w.notices, prompt: w.prompt, run: w.run,
+		notices: w.notices, prompt: w.prompt, run: w.run, here: place.Dir,
 	}
 	w.parker = &parker{
 		updates: u, sessions: h.Sessions, client: h.Client, listing: h.Listing, workspace: w.workspace,
@@ -193,7 +193,7 @@ func (w *Window) HangUp() {
 	}
 }
 
-// Restore gives the terminal back at once, after an error or a panic.
+// Restore gives the terminal back at once, after an error, a panic or a fatal signal. It may be called off the loop.
 func (w *Window) Restore() { w.display.terminal.Restore(nil) }
 
 // Close gives the terminal back with the exit message on it, and returns the exit status.

@@ -16,6 +16,8 @@ background: CMD  start CMD as a background shell
 slow: N          stream a reply for N seconds, ending in "Finished."
 timer            schedule a prompt for New Year's Day
 error            fail with an API error
+limit            reach a subscription's usage limit for an hour
+teammate         start a teammate, where agent teams are on; "teammate: PROMPT" gives it a prompt
 question         ask the user to choose
 subagent         start a subagent; "subagent: PROMPT" gives it a prompt
 `
@@ -61,6 +63,10 @@ func KeywordReply(prompt string) (Reply, bool) {
 		return Timer("7 9 1 1 *", "check the build"), true
 	case "error":
 		return Fail(http.StatusUnprocessableEntity, "scripted failure"), true
+	case "limit":
+		return UsageLimit(time.Now().Add(time.Hour)), true
+	case "teammate":
+		return Call("Agent", Fields{"description": "Help out", "prompt": cmp.Or(argument, "stand by"), "name": "helper", "team_name": "crew"}), true
 	case "question":
 		return Question("Which database should we use?", "Postgres", "SQLite"), true
 	case "subagent":

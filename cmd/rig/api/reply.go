@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -35,6 +36,8 @@ type Fields map[string]any
 type Error struct {
 	Status  int
 	Message string
+	// ResetsAt, if set, makes it a subscription's usage limit.
+	ResetsAt time.Time
 }
 
 // Usage is the token count reported with a reply.
@@ -55,7 +58,14 @@ func Slow(text string, total time.Duration) Reply {
 
 // Fail replies with an HTTP error that Claude Code is told not to retry.
 // After a 400 it tries again all the same, with other models and options.
-func Fail(status int, message string) Reply { return Reply{Err: &Error{status, message}} }
+func Fail(status int, message string) Reply {
+	return Reply{Err: &Error{Status: status, Message: message}}
+}
+
+// UsageLimit replies that a subscription is used up until that time.
+func UsageLimit(resetsAt time.Time) Reply {
+	return Reply{Err: &Error{Status: http.StatusTooManyRequests, Message: "usage limit reached", ResetsAt: resetsAt}}
+}
 
 // Call asks for any tool by name.
 func Call(name string, input Fields) Reply { return Reply{Calls: []ToolCall{{name, input}}} }

@@ -12,7 +12,7 @@ import (
 func (s *Server) serveMessage(w http.ResponseWriter, r *http.Request) {
 	req, err := readRequest(r)
 	if err != nil {
-		writeError(w, Error{http.StatusBadRequest, err.Error()})
+		writeError(w, Error{Status: http.StatusBadRequest, Message: err.Error()})
 		return
 	}
 	reply, serial := s.answer(req)
@@ -41,6 +41,14 @@ func writeError(w http.ResponseWriter, e Error) {
 	kind := "api_error"
 	if e.Status < http.StatusInternalServerError {
 		kind = "invalid_request_error"
+	}
+	if !e.ResetsAt.IsZero() {
+		kind = "rate_limit_error"
+		for name, value := range map[string]string{
+			"Status": "rejected", "Reset": fmt.Sprint(e.ResetsAt.Unix()), "Representative-Claim": "five_hour", "Overage-Status": "rejected",
+		} {
+			w.Header().Set("Anthropic-Ratelimit-Unified-"+name, value)
+		}
 	}
 	w.Header().Set("X-Should-Retry", "false")
 	writeJSON(w, e.Status, Fields{"type": "error", "error": Fields{"type": kind, "message": e.Message}})

@@ -10,6 +10,7 @@ var meanings = map[string]string{
 	"park.mode":           "`suggest` marks sessions and asks under pressure, `auto` parks them, `off` only measures.",
 	"park.idle_after":     "Idle time before a suggestion. After an hour the prompt cache has expired, so waking costs no extra tokens.",
 	"park.heavy_above":    "Only a session above this is suggested.",
+	"park.hangup_limit":   "With no terminal, unless you detached on purpose, timers keep a session running for this long at most.",
 	"park.on_hangup":      "When the terminal closes, `finish` lets work end and then parks; `park` stops it at once.",
 	"pressure.low_memory": "Memory is short when less than this is available.",
 	"pressure.budget":     "Memory is short when all sessions together take more.",

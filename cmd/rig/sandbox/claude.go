@@ -17,9 +17,10 @@ func (s *Sandbox) Trust(dir string) error {
 	return s.mergeInto(claudeState, object{"projects": object{dir: object{"hasTrustDialogAccepted": true}}})
 }
 
-// SetTheme chooses Claude Code's theme, such as "light" or "dark".
-func (s *Sandbox) SetTheme(theme string) error {
-	return s.mergeInto(claudeState, object{"theme": theme})
+// SetAccount says whose login it is.
+func (s *Sandbox) SetAccount(email string) error {
+	const id = "11111111-1111-4111-8111-111111111111"
+	return s.mergeInto(claudeState, object{"oauthAccount": object{"accountUuid": id, "organizationUuid": id, "emailAddress": email}})
 }
 
 // SetFeature sets what Claude Code remembers of a feature flag.

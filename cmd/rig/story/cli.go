@@ -63,6 +63,8 @@ type Session struct {
 	State       string   `json:"state"`
 	PID         int      `json:"pid"`
 	Outside     bool     `json:"outside"`
+	Daemon      bool     `json:"daemon"`
+	Pinned      bool     `json:"pinned"`
 	Detached    bool     `json:"detached"`
 	MemoryBytes int64    `json:"memory_bytes"`
 	FreesBytes  int64    `json:"frees_bytes"`

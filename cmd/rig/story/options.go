@@ -46,12 +46,18 @@ func Managed(json string) Option {
 }
 
 // TeamLogin replaces the API token with a made-up login on a Team plan.
-func TeamLogin() Option {
+func TeamLogin() Option { return Login("team") }
+
+// Login replaces the API token with a made-up login on a plan, such as "max".
+func Login(plan string) Option {
 	return func(w *World) error {
 		w.Box.Unsetenv("ANTHROPIC_AUTH_TOKEN")
 		w.keepOffline()
+		if err := w.Box.SetAccount("user@example.invalid"); err != nil {
+			return err
+		}
 		return w.Box.WriteFile(".claude/.credentials.json",
-			`{"claudeAiOauth":{"accessToken":"mock","refreshToken":"mock","expiresAt":9999999999999,"scopes":["user:inference"],"subscriptionType":"team"}}`)
+			`{"claudeAiOauth":{"accessToken":"mock","refreshToken":"mock","expiresAt":9999999999999,"scopes":["user:inference"],"subscriptionType":"`+plan+`"}}`)
 	}
 }
 
@@ -92,14 +98,6 @@ func Size(cols, rows int) Option {
 	return func(w *World) error {
 		w.terminal.Cols, w.terminal.Rows = cols, rows
 		return nil
-	}
-}
-
-// Light gives windows, and Claude Code's theme, a light background.
-func Light() Option {
-	return func(w *World) error {
-		w.terminal.Light = true
-		return w.Box.SetTheme("light")
 	}
 }
 

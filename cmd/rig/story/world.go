@@ -131,6 +131,9 @@ func (w *World) close() {
 func (w *World) screens() string {
 	var all strings.Builder
 	for i, window := range w.shared.windows {
+		if i < len(w.shared.windows)-4 && window.Terminal.Status() >= 0 { // a long story leaves many behind
+			continue
+		}
 		screen := window.Terminal.Screen()
 		fmt.Fprintf(&all, "\nwindow %d, %s, cursor at %d,%d:\n", i+1, window.Terminal.State(), screen.Cursor.X, screen.Cursor.Y)
 		for _, line := range screen.Lines() {

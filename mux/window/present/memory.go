@@ -21,6 +21,8 @@ type Totals struct {
 	Machine       procmem.Machine
 	Short         bool
 	Freed         uint64
+	// Daemon is what Claude Code's daemon holds besides its sessions.
+	Daemon uint64
 }
 
 // Lines returns a line for each figure, all with the same click.
@@ -35,11 +37,13 @@ func (t Totals) Lines(click ui.Command) []ui.Line {
 	if t.Short {
 		available = ui.Red
 	}
-	return []ui.Line{
-		line(text.SessionsTotal, text.Memory(t.Sessions, t.SessionsKnown), 0),
-		line(text.Available, text.Memory(t.Machine.Available, t.Machine.Total > 0), available),
-		line(text.FreedTotal, text.Size(t.Freed), 0),
+	lines := []ui.Line{line(text.SessionsTotal, text.Memory(t.Sessions, t.SessionsKnown), 0)}
+	if t.Daemon > 0 {
+		lines = append(lines, line(text.InDaemon, text.Size(t.Daemon), 0))
 	}
+	return append(lines,
+		line(text.Available, text.Memory(t.Machine.Available, t.Machine.Total > 0), available),
+		line(text.FreedTotal, text.Size(t.Freed), 0))
 }
 
 // Processes returns a line for a session and one for each of its processes, which labels names.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/mux/cards"
+	"github.com/parkmux/parkmux/mux/life"
 	"github.com/parkmux/parkmux/mux/text"
 	"github.com/parkmux/parkmux/mux/ui"
 	"github.com/parkmux/parkmux/panes/vt"
@@ -23,6 +24,23 @@ func leftOff(note cards.ResumeNote) string {
 	return left
 }
 
+// Changes words how a woken session differs from the one that was stopped.
+func Changes(news life.Resumed, record store.Record, now time.Time) (parts []string) {
+	if timer := news.Missed; !timer.At.IsZero() {
+		parts = append(parts, text.MissedTimer.With(text.Ago(timer.At, now), timer.Prompt))
+	}
+	if len(news.CutShort) > 0 {
+		parts = append(parts, text.CutShort(news.CutShort))
+	}
+	for _, dir := range news.GoneDirs {
+		parts = append(parts, text.AddedDirGone.With(text.Path(dir)))
+	}
+	if news.ShellWasIn != "" {
+		parts = append(parts, text.ShellWasIn.With(text.Path(news.ShellWasIn), text.Path(record.Dir)))
+	}
+	return parts
+}
+
 // NoteParts words a resume note.
 func NoteParts(note cards.ResumeNote) []string {
 	var parts []string
@@ -30,9 +48,6 @@ func NoteParts(note cards.ResumeNote) []string {
 		if value != "" {
 			parts = append(parts, label.With(value))
 		}
-	}
-	if note.ShellWasIn != "" {
-		parts = append(parts, text.ShellWasIn.With(text.Path(note.ShellWasIn), text.Path(note.Dir)))
 	}
 	add(text.NoteOfUser, note.UserNote)
 	add(text.Quoted, leftOff(note))
@@ -48,9 +63,9 @@ func NoteParts(note cards.ResumeNote) []string {
 	return parts
 }
 
-// NotePages returns a resume note as lines that are shown in turn.
-func NotePages(note cards.ResumeNote, width int) []string {
-	pages := paginate(NoteParts(note), width)
+// NotePages returns the parts of a resume note as lines that are shown in turn.
+func NotePages(parts []string, width int) []string {
+	pages := paginate(parts, width)
 	for i := range pages {
 		pages[i] = "↩ " + pages[i]
 	}

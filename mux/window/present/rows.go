@@ -50,6 +50,8 @@ func Legend() (legend [][]ui.Span) {
 // Occupation says what goes on in a session that looks idle, and keeps it from being parked.
 func Occupation(row *roster.Row) string {
 	switch {
+	case row.Limited:
+		return text.AtLimit.String()
 	case !row.State.AtRest():
 		return ""
 	case row.Background:
@@ -63,6 +65,8 @@ func Occupation(row *roster.Row) string {
 // Whereabouts says where a live session is, unless it is in this window.
 func Whereabouts(row *roster.Row) string {
 	switch {
+	case row.Daemon && row.Window == nil:
+		return text.InDaemon.String()
 	case row.Outside:
 		return text.Outside.String()
 	case row.Detached():

@@ -1,0 +1,99 @@
+package main_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/parkmux/parkmux/cmd/rig/api"
+	"github.com/parkmux/parkmux/cmd/rig/story"
+)
+
+// moveToDaemon presses ←, and comes back to the conversation.
+func moveToDaemon(world *story.World, window *story.Window) {
+	window.Press("left")
+	window.See("moved to the background")
+	world.WaitSession(func(s story.Session) bool { return s.Daemon && s.State != "unknown" })
+	window.Answer("moved to the background", "esc")
+	window.See("You said: hello")
+	window.WaitPrompt()
+}
+
+func TestAConversationIsFollowedIntoTheDaemon(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	gate := api.NewGate()
+	world.API.On("long job", api.Say("Under way.").HeldBy(gate))
+	window, before := safetyStart(world)
+	world.MustRun("pin", before.ID)
+	moveToDaemon(world, window)
+	window.Ask("in the daemon")
+	moved := world.WaitSession(func(s story.Session) bool { return s.ID != before.ID && slices.Equal(s.Blockers, []string{"pinned"}) })
+	if len(world.List()) != 1 || moved.Outside || moved.Title != "hello" || moved.FreesBytes < before.FreesBytes*3/2 {
+		t.Errorf("it was %+v, and the list is %+v", before, world.List())
+	}
+	window.SeeMatch(`daemon +\d+ MB`)
+
+	window.Submit("long job")
+	world.WaitHeld(gate)
+	world.WaitState("working")
+	window.Prefix("q")
+	window.Click("Stop now")
+	window.WaitExit()
+	if parked := world.List(); len(parked) != 1 || parked[0].State != "parked" || !parked[0].Pinned {
+		t.Fatalf("the list is %+v", parked)
+	}
+
+	window = world.Open("restore")
+	window.See("Parked.")
+	window.Type("afterwards\r")
+	window.See("You said: afterwards")
+	for _, earlier := range []string{"You said: hello", "You said: in the daemon", "long job"} {
+		if turn := wakingLastTurn(world); !strings.Contains(turn.Text, earlier) {
+			t.Errorf("%q is missing from:\n%s", earlier, turn.Text)
+		}
+	}
+}
+
+func TestAConversationWithNoTurnInTheDaemonParksAloneAndWakesWhole(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, _ := safetyStart(world)
+	moveToDaemon(world, window)
+	world.MustRun("--bg", "another") // the daemon that serves it is a child of this pane
+	other := world.WaitSession(func(s story.Session) bool { return s.Outside })
+	window.Type("a draft")
+	window.See("❯ a draft")
+	window.Terminal.HangUp()
+	world.WaitProcesses("parkmux", 0)
+	parked := world.WaitState("parked")
+	world.Open("wake", parked.ID).See("You said: hello", "❯ a draft")
+	if !world.Running(other.PID) {
+		t.Error("a session that was not asked for has been stopped")
+	}
+}
+
+func TestBackgroundSessionsAreListedAndOnlyTheOneAskedForStops(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	start := func(prompt string) story.Session {
+		world.MustRun("--bg", "--name", prompt, "--append-system-prompt", "Be brief.", prompt)
+		return world.WaitSession(func(s story.Session) bool {
+			return s.Title == prompt && s.State == "idle" && len(s.Blockers) == 0 && slices.ContainsFunc(world.API.Turns(), func(r api.Request) bool { return r.Prompt == prompt })
+		})
+	}
+	first, second := start("first"), start("second")
+	if list := world.MustRun("ls"); len(world.List()) != 2 || !first.Daemon || first.MemoryBytes == 0 || !strings.Contains(list, "daemon holds") {
+		t.Errorf("%+v is listed in:\n%s", first, list)
+	}
+	window := world.Open("wake", first.ID)
+	window.See("You said: first")
+	window.WaitPrompt()
+	window.Ask("again")
+	if turn := wakingLastTurn(world); turn.SessionID != first.ID || !strings.Contains(turn.System, "Be brief.") {
+		t.Errorf("it woke as %s", turn.SessionID)
+	}
+	if world.Running(first.PID) || !world.Running(second.PID) {
+		t.Errorf("the list is %+v", world.List())
+	}
+}

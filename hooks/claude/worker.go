@@ -1,0 +1,63 @@
+package claude
+
+import (
+	"time"
+
+	"github.com/parkmux/parkmux/hooks/daemon"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/procmem"
+	"github.com/parkmux/parkmux/store"
+)
+
+// workerStartsIn is how long the daemon gets to start a job. One that has no worker by then has been stopped.
+const workerStartsIn = 20 * time.Second
+
+// moveToDaemon follows ←. The pane's process then only shows the conversation, so
+// nothing that it says counts, and the session is followed as one with no mod.
+func (a *agent) moveToDaemon(job string) {
+	a.mod.hangUp()
+	a.Job, a.Claude, a.OpenedAt = job, speaker{}, time.Now()
+	a.Mod, a.ModExpected, a.Box = modSeen{PluginRoot: a.Mod.PluginRoot}, false, box{}
+	a.Tracker = state.Tracker{Registry: state.Entry{Dir: a.Tracker.Registry.Dir}}
+	a.readWorker()
+}
+
+func (a *agent) readWorker() {
+	worker := state.Running{Process: a.Claude.Process, ConfigDir: a.Facts.ConfigDir}
+	var read bool
+	if worker.Entry, read = state.ReadEntry(worker.ConfigDir, worker.Process); !read && worker.Process.Alive() {
+		return // it is half written
+	}
+	if !worker.Process.Alive() {
+		worker, read = daemon.Worker(a.Facts.ConfigDir, a.Job)
+		a.workerRoot = procmem.Process{}
+	}
+	switch {
+	case read:
+		if a.Claude.Process = worker.Process; a.workerRoot.PID == 0 {
+			a.workerRoot = daemon.RootOf(worker.Process)
+		}
+		a.takeEntry(worker.Entry)
+		a.followWorker(worker)
+	case a.Claude.PID != 0 || !a.within(workerStartsIn, a.OpenedAt): // nothing runs, and so nothing works
+		a.Tracker = state.Tracker{Registry: state.Entry{Status: "idle", Dir: a.Tracker.Registry.Dir}}
+	}
+}
+
+// followWorker takes on a worker's id, as soon as the turns are to be found under it.
+func (a *agent) followWorker(worker state.Running) {
+	if worker.SessionID == "" || worker.SessionID == string(a.Facts.ID) {
+		return
+	}
+	id, err := store.ParseID(daemon.Conversation(worker))
+	switch f := &a.Facts; {
+	case err != nil, id == f.ID && a.Tracker.Registry.Status == "idle":
+	case id == f.ID: // its transcript is about to appear
+		a.lookIn(transcriptTick)
+	case a.Continues != "" || !daemon.IsFirst(worker):
+		a.identify(string(id))
+	default:
+		a.Continues, f.ID, f.Transcript, f.RewoundTo, a.ExpectedTranscript = f.ID, id, "", "", ""
+		a.scans.scan(func() {})
+	}
+}

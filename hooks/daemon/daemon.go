@@ -1,0 +1,107 @@
+// Package daemon follows conversations into Claude Code's daemon, where ← and --bg put them.
+//
+// Each runs there in a worker, under a process that hosts its pty. All calls block.
+package daemon
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/launch"
+	"github.com/parkmux/parkmux/hooks/state"
+	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/procmem"
+)
+
+// stopLimit outlasts the longest time that Claude Code gives SessionEnd hooks.
+const stopLimit = 90 * time.Second
+
+// Worker returns the session that runs a job.
+func Worker(configDir, job string) (state.Running, bool) {
+	for _, running := range state.ReadRegistry(configDir) {
+		if running.InDaemon() && running.Job == job {
+			return running, true
+		}
+	}
+	return state.Running{}, false
+}
+
+// Conversation returns the id under which a worker's turns can be resumed. After ←
+// it has a new id at once, but no transcript until its next turn.
+func Conversation(worker state.Running) string {
+	if _, err := transcript.Find(worker.ConfigDir, worker.SessionID); err == nil || !IsFirst(worker) {
+		return worker.SessionID
+	}
+	var roster struct {
+		Workers map[string]struct {
+			Dispatch struct{ Launch struct{ SessionID string } }
+		}
+	}
+	readJSON(filepath.Join(worker.ConfigDir, "daemon", "roster.json"), &roster)
+	if origin, forked := strings.CutSuffix(roster.Workers[worker.Job].Dispatch.Launch.SessionID, ".jsonl"); forked {
+		return filepath.Base(origin)
+	}
+	return worker.SessionID
+}
+
+// IsFirst reports whether a worker still has the conversation that it began with, after which its job is named.
+func IsFirst(worker state.Running) bool { return strings.HasPrefix(worker.SessionID, worker.Job) }
+
+// Launch returns the flags and the environment that a worker runs with. It has been given both after its process began.
+func Launch(worker state.Running) (flags, env []string) {
+	var job struct {
+		RespawnFlags []string
+		ProviderEnv  map[string]string
+	}
+	readJSON(filepath.Join(worker.ConfigDir, "jobs", filepath.Base(worker.Job), "state.json"), &job)
+	process, _ := Find(worker.ConfigDir)
+	env, _ = process.Environ() // a daemon that is gone takes its workers with it
+	for name, value := range job.ProviderEnv {
+		env = launch.Setenv(env, name, value)
+	}
+	return job.RespawnFlags, env
+}
+
+// RootOf returns the top of the processes that serve one worker alone, or zero for a process that is no worker.
+func RootOf(worker procmem.Process) procmem.Process {
+	host, _ := worker.Parent() // one that is gone has no arguments
+	if args, _ := host.Args(); !slices.Contains(args, "--bg-pty-host") {
+		return procmem.Process{}
+	}
+	return host
+}
+
+// Find returns the daemon of a config folder, if one runs.
+func Find(configDir string) (procmem.Process, bool) {
+	var lock struct{ PID int }
+	readJSON(filepath.Join(configDir, "daemon.lock"), &lock)
+	process, err := procmem.Find(lock.PID)
+	args, _ := process.Args()
+	return process, err == nil && hooks.IsDaemon(args)
+}
+
+// Stop ends a worker and no other. It has to ask the daemon, which would start again one that a signal has ended.
+func Stop(claude string, worker state.Running) error {
+	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, claude, "stop", worker.Job)
+	cmd.Env, cmd.Dir = launch.Mark(launch.WithConfigDir(launch.Environ(os.Environ()), worker.ConfigDir)), "/"
+	if output, err := cmd.CombinedOutput(); err != nil && worker.Process.Alive() {
+		return fmt.Errorf("claude stop: %w: %s", err, output)
+	}
+	return worker.Process.Wait(ctx)
+}
+
+// readJSON leaves a value zero if its file is missing or half written.
+func readJSON[T any](path string, value *T) {
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(data, value)
+}

@@ -1,0 +1,142 @@
+package secret
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/parkmux/parkmux/hooks/launch"
+)
+
+var (
+	// credential matches what is one wherever it stands: a known kind of token, or a password in a URL.
+	credential = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(?:[sprg]s?k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w-]{6,}|(?i:\b(?:bearer|basic) +[\w.+/=-]*[\d=])|://[^/\s]+@|PRIVATE KEY`)
+	})
+	// assignment matches a command or a URL that gives a value to something with a secret's name.
+	assignment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:token|secret|passw(?:or)?d|api[-_]?key|[-_?&]key|authorization|credentials?)["']?(?:\s*[=:]\s*|\s+)["']?[^\s$"']|://\S+\?\S`)
+	})
+	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9]{20,}`) })
+)
+
+// Shows reports whether a text has something in it that has the shape of a credential.
+func Shows(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		isRandom := func(run string) bool { return strings.ContainsFunc(run, unicode.IsDigit) }
+		if !strings.ContainsAny(word[:1], "/~.") && slices.ContainsFunc(longWord().FindAllString(word, -1), isRandom) {
+			return true
+		}
+	}
+	return credential().MatchString(text)
+}
+
+// prune returns a flag without its secrets, or "" if nothing is left of it, and names what has gone.
+func prune(flag string) (pruned string, names []string) {
+	name, value, _ := strings.Cut(flag, "=")
+	if !launch.IsJSON(value) {
+		isURL := strings.Contains(value, "://") && !strings.Contains(value, " ")
+		if len(value) > 8 && (Shows(value) || isURL && assignment().MatchString(value)) || strings.HasSuffix(name, "-key") {
+			return "", []string{name}
+		}
+		return flag, nil
+	}
+	var top object
+	if json.Unmarshal([]byte(value), &top) != nil {
+		return "", []string{name}
+	}
+	if names = top.prune(); len(names) == 0 {
+		return flag, nil
+	}
+	for i := range names {
+		names[i] = name + " " + names[i]
+	}
+	return name + "=" + string(top.encode()), names
+}
+
+type object map[string]json.RawMessage
+
+func (o object) encode() json.RawMessage {
+	text, _ := json.Marshal(o) // it has been decoded
+	return text
+}
+
+// prune removes each entry that has a secret anywhere in it, since half a hook or a server is of no use.
+// Variables, headers and servers go one by one.
+func (o object) prune() (names []string) {
+	for _, key := range slices.Sorted(maps.Keys(o)) {
+		var inner object
+		var removed []string
+		switch isObject := json.Unmarshal(o[key], &inner) == nil; {
+		case isObject && (key == "env" || key == "headers"):
+			removed = inner.pruneVariables()
+		case isObject && key == "mcpServers":
+			removed = inner.pruneServers()
+		case holdsSecret(key, o[key]):
+			delete(o, key)
+			names = append(names, key)
+		}
+		if len(removed) > 0 {
+			o[key], names = inner.encode(), append(names, removed...)
+		}
+	}
+	return names
+}
+
+func (o object) pruneServers() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		var server object
+		_ = json.Unmarshal(o[name], &server) // what is no object has no secret
+		fields := len(server)
+		switch removed := server.prune(); {
+		case len(server) < fields:
+			delete(o, name)
+			names = append(names, name)
+		case len(removed) > 0:
+			o[name], names = server.encode(), append(names, removed...)
+		}
+	}
+	return names
+}
+
+// pruneVariables keeps only what is plainly harmless, since a password can look like anything.
+func (o object) pruneVariables() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		value := strings.Trim(string(o[name]), `"`)
+		isSwitch := slices.Contains([]string{"", "0", "1", "true", "false"}, value)
+		isReference := strings.HasPrefix(strings.TrimPrefix(value, "Bearer "), "${") && strings.HasSuffix(value, "}") && !strings.Contains(value, ":-")
+		isSetting := slices.ContainsFunc([]string{"_MODEL", "_MS", "_TIMEOUT", "_TOKENS", "_REGION", "_PROFILE", "_ENV"}, func(suffix string) bool {
+			return strings.HasSuffix(name, suffix)
+		})
+		if !isSwitch && !isReference && (!isSetting || Shows(value)) {
+			delete(o, name)
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func holdsSecret(key string, value json.RawMessage) bool {
+	var (
+		inner object
+		words []string
+		items []json.RawMessage
+		text  string
+	)
+	switch {
+	case json.Unmarshal(value, &inner) == nil:
+		return len(inner.prune()) > 0 || (key == "env" || key == "headers") && len(inner.pruneVariables()) > 0
+	case json.Unmarshal(value, &words) == nil:
+		text = strings.Join(words, " ")
+	case json.Unmarshal(value, &items) == nil:
+		return slices.ContainsFunc(items, func(item json.RawMessage) bool { return holdsSecret(key, item) })
+	case json.Unmarshal(value, &text) != nil:
+		return false
+	}
+	isProse := key == "prompt" || key == "description"
+	return Shows(text) || !isProse && assignment().MatchString(key+"="+text)
+}
