@@ -156,7 +156,10 @@ func (u *upheaval) step(l *ledger) {
 			u.send(l)
 		}},
 		{"typing through a park", func() {
+			before := u.await(l, "idle")
 			l.window.Prefix("P")
+			u.typeMore(l) // this goes into the draft that is parked, or wakes it again
+			u.world.WaitGone(before.PID)
 			u.typeMore(l)
 		}},
 		{"kill of Claude Code", func() { u.kill(l, false, true) }},

@@ -84,10 +84,10 @@ func inPane(running state.Running) bool {
 	})
 }
 
-// isExiting reports whether a process has let go of its memory, and with it its environment.
+// isExiting reports whether a process has let go of its memory, and with it its command line.
 func isExiting(p procmem.Process) bool {
-	env, err := p.Environ()
-	return err == nil && len(env) == 0 || !p.Alive()
+	args, err := p.Args()
+	return err == nil && len(args) == 0 || !p.Alive()
 }
 
 // ResumedSince reports whether a stopped session's record is obsolete because
