@@ -151,8 +151,8 @@ func (s *step) keepStored() {
 	}
 }
 
-func (s *step) persisted(err error) {
-	d := &s.disk
+func (e Persisted) apply(s *step) {
+	d, err := &s.disk, e.Err
 	p := d.busy.(Persist)
 	d.busy = nil
 	if err == nil && p.Record != nil {
@@ -191,7 +191,7 @@ func (s *step) diskResult(err error) {
 	}
 }
 
-func (s *step) claimed(e Claimed) {
+func (e Claimed) apply(s *step) {
 	d := &s.disk
 	claim := d.busy.(Claim)
 	d.busy = nil
@@ -215,7 +215,7 @@ func (s *step) claimed(e Claimed) {
 		s.diskResult(nil)
 	case claim.Wake != nil && e.Held:
 		s.diskResult(nil)
-		s.prepared(w, e)
+		w.prepared(s, e)
 	default:
 		s.diskResult(e.Err)
 	}

@@ -1,13 +1,15 @@
 package life
 
 import (
+	"time"
+
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/store"
 )
 
-// Event is one of the types below.
-type Event interface{ event() }
+// Event is one of the types below. Each knows what it changes, and lies beside the part that it concerns.
+type Event interface{ apply(*step) }
 
 // What the user, the process and the clock do.
 type (
@@ -87,21 +89,20 @@ type (
 	}
 )
 
-func (Typed) event()       {}
-func (Dictated) event()    {}
-func (Used) event()        {}
-func (Seen) event()        {}
-func (Observed) event()    {}
-func (Prompted) event()    {}
-func (Exited) event()      {}
-func (Tick) event()        {}
-func (Asked) event()       {}
-func (Withdrawn) event()   {}
-func (Spawned) event()     {}
-func (Claimed) event()     {}
-func (Persisted) event()   {}
-func (Obeyed) event()      {}
-func (TreeStopped) event() {}
-func (Offered) event()     {}
-func (Committed) event()   {}
-func (Arrived) event()     {}
+func (e Typed) apply(s *step) { s.hold(e.Key) }
+func (Used) apply(s *step)    { s.Record.LastUsed = s.now }
+func (Seen) apply(s *step)    { s.Unseen = false }
+func (Tick) apply(s *step)    { s.alarm = time.Time{} }
+func (e Asked) apply(s *step) { s.enqueue(e) }
+
+func (e Dictated) apply(s *step) {
+	s.holdKeys()
+	s.hold(draft.Key{Edit: draft.Insert, Raw: e.Text, Text: e.Text})
+	s.hold(draft.Key{Edit: draft.Submit, Raw: "\r"})
+}
+
+func (Prompted) apply(s *step) {
+	s.Record.Turns++
+	s.Record.LastUsed, s.Unseen = s.now, false
+	s.Record.Note, s.Record.StoppedAt = "", time.Time{} // both were about where it stood
+}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
-	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
 )
@@ -67,11 +66,11 @@ func Step(state State, event Event, now time.Time) (State, []Effect) {
 		s.pass(typed.Key) // the fast path: nothing else can follow from it
 		return s.State, s.effects
 	}
-	s.take(event)
+	event.apply(&s)
 	for s.moved = true; s.moved; {
 		s.moved, s.due = false, time.Time{}
 		s.serveRequests()
-		s.advance()
+		s.Phase.advance(&s)
 	}
 	if !s.due.Equal(s.alarm) {
 		s.alarm = s.due
@@ -89,67 +88,6 @@ type step struct {
 	moved bool
 	// due is the first time at which something changes by itself.
 	due time.Time
-}
-
-func (s *step) take(event Event) {
-	switch e := event.(type) {
-	case Typed:
-		s.hold(e.Key)
-	case Dictated:
-		s.holdKeys()
-		s.hold(draft.Key{Edit: draft.Insert, Raw: e.Text, Text: e.Text})
-		s.hold(draft.Key{Edit: draft.Submit, Raw: "\r"})
-	case Used:
-		s.Record.LastUsed = s.now
-	case Seen:
-		s.Unseen = false
-	case Observed:
-		s.observe(e.Report)
-	case Prompted:
-		s.Record.Turns++
-		s.Record.LastUsed, s.Unseen = s.now, false
-		s.Record.Note, s.Record.StoppedAt = "", time.Time{} // both were about where it stood
-	case Exited:
-		s.exited(e)
-	case Tick:
-		s.alarm = time.Time{}
-	case Asked:
-		s.enqueue(e)
-	case Withdrawn:
-		s.withdraw(e.ID)
-	case Spawned:
-		s.spawned(e)
-	case Claimed:
-		s.claimed(e)
-	case Persisted:
-		s.persisted(e.Err)
-	case Obeyed:
-		s.obeyed(e)
-	case TreeStopped:
-		s.treeStopped(e)
-	case Offered:
-		s.offered(e.Err)
-	case Committed:
-		s.committed(e.Err)
-	case Arrived:
-		s.arrived(e)
-	}
-}
-
-// advance does what the phase calls for now.
-func (s *step) advance() {
-	switch p := s.Phase.(type) {
-	case Live:
-		s.deliver()
-		s.keepStored()
-		s.tryDeferred()
-	case Parking:
-		s.advancePark(p)
-	case Stopping:
-		s.advanceStop(p)
-	case Waking:
-		s.advanceWake(p)
-	}
 }
 
 func (s *step) enter(phase Phase) { s.Phase, s.moved = phase, true }

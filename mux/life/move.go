@@ -23,7 +23,7 @@ type Carried struct {
 	Unseen   bool
 }
 
-func (s *step) serveGive(asked *Asked) verdict {
+func (Give) serve(s *step, asked *Asked) verdict {
 	switch s.Phase.(type) {
 	case Stopped:
 		return answered(ErrNotRunning)
@@ -49,18 +49,18 @@ func (s *step) serveGive(asked *Asked) verdict {
 	return later
 }
 
-func (s *step) offered(err error) {
-	if err != nil {
-		s.committed(err)
+func (e Offered) apply(s *step) {
+	if e.Err != nil {
+		Committed(e).apply(s)
 		return
 	}
 	s.enter(Moving{Stage: Committing, By: s.Phase.(Moving).By})
 	s.emit(Commit{s.Outbox.Keys})
 }
 
-// committed must follow Commit before any other event, or a key could fall between the two sides.
-func (s *step) committed(err error) {
-	by := s.Phase.(Moving).By
+// Committed must follow Commit before any other event, or a key could fall between the two sides.
+func (e Committed) apply(s *step) {
+	by, err := s.Phase.(Moving).By, e.Err
 	s.enter(Live{})
 	if err == nil {
 		s.Outbox, s.Report, s.disk = Outbox{}, hooks.Report{}, disk{}
@@ -70,7 +70,7 @@ func (s *step) committed(err error) {
 	s.answerOne(by, err)
 }
 
-func (s *step) serveTake(asked *Asked) verdict {
+func (Take) serve(s *step, asked *Asked) verdict {
 	switch s.Phase.(type) {
 	case Live:
 		return answered(nil)
@@ -88,7 +88,7 @@ func (s *step) serveTake(asked *Asked) verdict {
 	return later
 }
 
-func (s *step) arrived(e Arrived) {
+func (e Arrived) apply(s *step) {
 	by := s.Phase.(Moving).By
 	take := s.waiting[slices.IndexFunc(s.waiting, func(a Asked) bool { return a.ID == by })].Request.(Take)
 	s.answerOne(by, e.Err)

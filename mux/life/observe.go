@@ -10,7 +10,8 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-func (s *step) observe(report hooks.Report) {
+func (e Observed) apply(s *step) {
+	report := e.Report
 	if !s.Running() {
 		return
 	}
@@ -55,7 +56,7 @@ func (s *step) changeConversation() {
 	s.disk.tryAgain()
 	switch p := s.Phase.(type) {
 	case Parking:
-		s.abortPark(p, refused(policy.BlockerWorking))
+		p.abort(s, refused(policy.BlockerWorking))
 	case Stopping: // too late to call the stop off, and so it is the new conversation's
 		s.Record.Reason, s.Record.StoppedAt = old.Reason, old.StoppedAt
 	}
@@ -98,7 +99,7 @@ func (s State) Describe(facts *policy.Facts) {
 	facts.UnsavableDraft, facts.Unsaved = r.Inexact || r.Secret, r.Unsaved || s.Record.Transcript == ""
 }
 
-func (s *step) exited(e Exited) {
+func (e Exited) apply(s *step) {
 	switch s.Phase.(type) {
 	case Waking:
 		s.failWake(ErrDied.Because(e.Cause))

@@ -219,7 +219,7 @@ func (s *step) tell(what hooks.Order) {
 	s.emit(Tell{s.tickets, what})
 }
 
-func (s *step) obeyed(e Obeyed) {
+func (e Obeyed) apply(s *step) {
 	done, k, o := s.order, &s.keyboard, &s.Outbox
 	if e.Ticket != done.ticket {
 		return
@@ -229,7 +229,7 @@ func (s *step) obeyed(e Obeyed) {
 	case hooks.Settle:
 		k.unsettled = e.Err != nil
 		if p, ok := s.Phase.(Parking); ok {
-			s.captured(p, e.Err)
+			p.captured(s, e.Err)
 			return
 		}
 	case hooks.Submit:

@@ -20,7 +20,7 @@ const (
 	parkRetry = time.Minute
 )
 
-func (s *step) servePark(asked *Asked, park Park) verdict {
+func (park Park) serve(s *step, asked *Asked) verdict {
 	if s.Shell && !park.leaves() {
 		return answered(ErrShell)
 	}
@@ -142,19 +142,19 @@ func (s *step) tryDeferred() {
 	}
 }
 
-func (s *step) captured(p Parking, err error) {
+func (p Parking) captured(s *step, err error) {
 	// Claude Code answers nothing while it waits for an editor.
 	park := p.By.Request.(Park)
 	if err != nil && !park.Force && (!park.unattended() || s.Report.Stage != hooks.Dialog && s.now.Before(park.Until)) {
-		s.abortPark(p, refused(policy.BlockerUnknown))
+		p.abort(s, refused(policy.BlockerUnknown))
 		return
 	}
 	p.Stage = Captured
 	s.enter(p)
 }
 
-// advancePark checks the blockers again at every step, the last time just before the signal.
-func (s *step) advancePark(p Parking) {
+// advance checks the blockers again at every step, the last time just before the signal.
+func (p Parking) advance(s *step) {
 	park := p.By.Request.(Park)
 	if p.Stage == Capturing {
 		return
@@ -163,13 +163,13 @@ func (s *step) advancePark(p Parking) {
 	case err != nil && s.disk.busy == nil && park.Reason == store.ByHand && s.now.Before(p.By.since.Add(s.patienceFor(err))):
 		s.enter(Live{}) // the request waits on
 	case err != nil && s.disk.busy == nil:
-		s.abortPark(p, err)
+		p.abort(s, err)
 	case s.disk.err != nil && park.unattended() && (!s.draftUnstored() || !s.now.Before(park.Until)):
 		// The store may never work, and the conversation is in the program's own files.
 		s.markStopped(park.Reason, p.Since)
 		s.stop(ByPark, nil)
 	case s.disk.err != nil:
-		s.abortPark(p, ErrNotRecorded.Because(s.disk.err))
+		p.abort(s, ErrNotRecorded.Because(s.disk.err))
 	case !s.leased():
 	case s.worthStoring() && (p.Stage == Captured || s.draftUnstored()):
 		p.Stage = Recording
@@ -181,7 +181,7 @@ func (s *step) advancePark(p Parking) {
 	}
 }
 
-func (s *step) abortPark(p Parking, err error) {
+func (p Parking) abort(s *step, err error) {
 	s.enter(Live{})
 	s.parkFailed(p.By, err)
 	s.answer(func(a Asked) bool { return a.ID == p.By.ID && is[Park](a.Request) }, err)

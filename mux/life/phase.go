@@ -8,7 +8,10 @@ import (
 )
 
 // Phase is where a session is in its life: one of the types below.
-type Phase interface{ phase() }
+type Phase interface {
+	// advance does what the phase calls for now.
+	advance(*step)
+}
 
 type (
 	// Live has a process that takes keys. It is still starting until Report.Up.
@@ -50,13 +53,16 @@ type (
 	Gone struct{ Moved bool }
 )
 
-func (Live) phase()     {}
-func (Parking) phase()  {}
-func (Stopping) phase() {}
-func (Stopped) phase()  {}
-func (Waking) phase()   {}
-func (Moving) phase()   {}
-func (Gone) phase()     {}
+func (Live) advance(s *step) {
+	s.deliver()
+	s.keepStored()
+	s.tryDeferred()
+}
+
+// These only wait for an event.
+func (Stopped) advance(*step) {}
+func (Moving) advance(*step)  {}
+func (Gone) advance(*step)    {}
 
 // ParkStage is a step of a park.
 type ParkStage string

@@ -12,7 +12,10 @@ import (
 type RequestID uint64
 
 // Request is one of the types below. One that comes at a bad moment waits for its turn.
-type Request interface{ request() }
+type Request interface {
+	// serve may change the phase, but not the list of requests.
+	serve(*step, *Asked) verdict
+}
 
 type (
 	// Park stops the process and keeps all that is needed to wake it. With the reason
@@ -58,14 +61,15 @@ type (
 	}
 )
 
-func (Park) request()       {}
-func (CancelPark) request() {}
-func (Wake) request()       {}
-func (CancelWake) request() {}
-func (Edit) request()       {}
-func (Close) request()      {}
-func (Give) request()       {}
-func (Take) request()       {}
+func (CancelPark) serve(s *step, _ *Asked) verdict {
+	s.Deferred = nil
+	return answered(nil)
+}
+
+func (CancelWake) serve(s *step, _ *Asked) verdict {
+	s.failWake(nil)
+	return answered(nil)
+}
 
 // patience is what a request has been through while it waits.
 type patience struct {
@@ -74,9 +78,9 @@ type patience struct {
 	begun bool
 }
 
-func (p Park) leaves() bool { return p.Reason == store.Quit || p.Reason == store.HangUp }
+func (park Park) leaves() bool { return park.Reason == store.Quit || park.Reason == store.HangUp }
 
-func (p Park) unattended() bool { return !p.Until.IsZero() }
+func (park Park) unattended() bool { return !park.Until.IsZero() }
 
 func is[R Request](request Request) bool {
 	_, ok := request.(R)
@@ -119,8 +123,9 @@ func (s *step) answerOne(id RequestID, err error) {
 	s.answer(func(a Asked) bool { return a.ID == id }, err)
 }
 
-// withdraw leaves a request that is past undoing to be answered as it ends.
-func (s *step) withdraw(id RequestID) {
+// A request that is past undoing is left to be answered as it ends.
+func (e Withdrawn) apply(s *step) {
+	id := e.ID
 	at := slices.IndexFunc(s.waiting, func(a Asked) bool { return a.ID == id })
 	if at < 0 || s.waiting[at].begun {
 		return
@@ -159,7 +164,6 @@ func (s *step) serveRequests() {
 	}
 }
 
-// serve may change the phase, but not the list of requests.
 func (s *step) serve(asked *Asked) verdict {
 	if gone, ok := s.Phase.(Gone); ok {
 		switch {
@@ -170,25 +174,7 @@ func (s *step) serve(asked *Asked) verdict {
 		}
 		return answered(ErrNotRunning)
 	}
-	switch r := asked.Request.(type) {
-	case Park:
-		return s.servePark(asked, r)
-	case CancelPark:
-		s.Deferred = nil
-	case Wake:
-		return s.serveWake(asked, r)
-	case CancelWake:
-		s.failWake(nil)
-	case Edit:
-		return s.serveEdit(asked, r)
-	case Close:
-		return s.serveClose(asked, r)
-	case Give:
-		return s.serveGive(asked)
-	case Take:
-		return s.serveTake(asked)
-	}
-	return answered(nil)
+	return asked.Request.serve(s, asked)
 }
 
 // Apply returns the record with the change.
@@ -208,22 +194,22 @@ func (e Edit) Apply(r store.Record) store.Record {
 	return r
 }
 
-// serveEdit answers once the change is stored. It changes only a record that was
+// An Edit is answered once the change is stored. It changes only a record that was
 // read under the lease, since another process may have changed it before.
-func (s *step) serveEdit(asked *Asked, edit Edit) verdict {
+func (e Edit) serve(s *step, asked *Asked) verdict {
 	d := &s.disk
 	_, moving := s.Phase.(Moving)
 	switch failed := d.err != nil && !d.failedAt.Before(asked.since); {
 	case moving || d.busy != nil:
 	case s.Record.ID == "":
-		s.Record = edit.Apply(s.Record)
+		s.Record = e.Apply(s.Record)
 		return answered(nil)
 	case failed:
 		return answered(ErrNotStored.Because(d.err))
 	case asked.begun && (!s.recordUnstored() || !s.worthStoring()):
 		return answered(nil)
 	case d.lease == s.Record.ID && !asked.begun:
-		s.Record, asked.begun, s.moved = edit.Apply(s.Record), true, true
+		s.Record, asked.begun, s.moved = e.Apply(s.Record), true, true
 		d.tryAgain()
 	case s.Phase == Stopped{}:
 		asked.begun = false
@@ -234,11 +220,11 @@ func (s *step) serveEdit(asked *Asked, edit Edit) verdict {
 	return later
 }
 
-func (s *step) serveClose(asked *Asked, request Close) verdict {
+func (c Close) serve(s *step, asked *Asked) verdict {
 	switch s.Phase.(type) {
 	case Live:
 		// One that has waited was meant for a park that has since failed.
-		if !request.End || asked.begun {
+		if !c.End || asked.begun {
 			return answered(ErrRunning)
 		}
 		s.stop(ByClose, nil)

@@ -29,7 +29,7 @@ func (s *step) stop(cause Cause, err error) {
 	s.enter(Stopping{Stage: stage, Cause: cause, Err: err})
 }
 
-func (s *step) treeStopped(e TreeStopped) {
+func (e TreeStopped) apply(s *step) {
 	p := s.Phase.(Stopping)
 	if e.Survived && p.Cause == ByPark {
 		s.enter(Live{})
@@ -58,8 +58,8 @@ func (s *step) treeStopped(e TreeStopped) {
 	s.enter(p)
 }
 
-// advanceStop stores what the process has left, and what has been typed since.
-func (s *step) advanceStop(p Stopping) {
+// advance stores what the process has left, and what has been typed since.
+func (p Stopping) advance(s *step) {
 	d := &s.disk
 	if s.awaits(isLeaving) {
 		s.answerAll(is[Wake], ErrCancelled)
@@ -72,7 +72,7 @@ func (s *step) advanceStop(p Stopping) {
 		if d.lease != "" {
 			s.persist(Persist{Then: Remove})
 		} else {
-			s.conclude(p)
+			p.conclude(s)
 		}
 		return
 	}
@@ -98,11 +98,11 @@ func (s *step) advanceStop(p Stopping) {
 		}
 		s.persist(Persist{Then: Release})
 	default:
-		s.conclude(p)
+		p.conclude(s)
 	}
 }
 
-func (s *step) conclude(p Stopping) {
+func (p Stopping) conclude(s *step) {
 	s.enter(Stopped{})
 	if p.Cause == ByExit || p.Cause == ByClose || p.Cause == ByCrash && !s.hasContent() {
 		s.enter(Gone{})

@@ -7,7 +7,7 @@ import (
 	"github.com/parkmux/parkmux/mux/policy"
 )
 
-func (s *step) serveWake(asked *Asked, wake Wake) verdict {
+func (wake Wake) serve(s *step, asked *Asked) verdict {
 	switch p := s.Phase.(type) {
 	case Live:
 		return answered(nil)
@@ -30,11 +30,11 @@ func (s *step) serveWake(asked *Asked, wake Wake) verdict {
 	return later
 }
 
-func (s *step) advanceWake(w Waking) {
+func (w Waking) advance(s *step) {
 	switch d := &s.disk; {
 	case w.Stage == Spawning:
 	case w.Stage == Claiming && s.Shell:
-		s.spawn(w)
+		w.spawn(s)
 	case w.Stage == Claiming && d.err != nil:
 		s.failWake(d.err)
 	case w.Stage == Claiming:
@@ -44,7 +44,7 @@ func (s *step) advanceWake(w Waking) {
 	case s.Report.Up && s.Report.Facts.ID != s.Record.ID:
 		s.failWake(ErrWokeAnother) // as behind a wrapper script that drops its arguments
 	case s.Report.Up && s.Report.Stage != hooks.Loading:
-		s.woken(w)
+		w.succeed(s)
 	default:
 		s.watchDialog()
 		s.keepStored()
@@ -52,22 +52,22 @@ func (s *step) advanceWake(w Waking) {
 }
 
 // prepared follows a claim that has the lease.
-func (s *step) prepared(w Waking, e Claimed) {
+func (w Waking) prepared(s *step, e Claimed) {
 	if e.Err != nil {
 		s.failWake(e.Err)
 		return
 	}
 	s.Record, w.GoneDirs = e.Prepared, e.GoneDirs
-	s.spawn(w)
+	w.spawn(s)
 }
 
-func (s *step) spawn(w Waking) {
+func (w Waking) spawn(s *step) {
 	w.Stage = Spawning
 	s.enter(w)
 	s.emit(Spawn{s.Record})
 }
 
-func (s *step) spawned(e Spawned) {
+func (e Spawned) apply(s *step) {
 	w, waking := s.Phase.(Waking)
 	switch {
 	case e.Err != nil:
@@ -81,7 +81,7 @@ func (s *step) spawned(e Spawned) {
 	}
 }
 
-func (s *step) woken(w Waking) {
+func (w Waking) succeed(s *step) {
 	before := s.Record
 	s.Record = s.Report.Facts.Apply(s.Record, hooks.FactsOf(before))
 	s.Record.Name = before.Name // the name that a resume starts with is older than one given here since
