@@ -64,5 +64,6 @@ func isOrphanedShell(p procmem.Process, env []string, socket string) bool {
 	parent, _ := p.Parent()
 	starter, _ := strconv.Atoi(launch.Getenv(env, "CLAUDE_PID"))
 	_, err := procmem.Find(starter)
-	return len(args) > 1 && args[1] == "-c" && starter != 0 && errors.Is(err, procmem.ErrGone) && environIn(parent, socket) == nil
+	isShell := len(args) > 1 && strings.HasSuffix(args[0], "sh") && args[1] == "-c"
+	return isShell && starter != 0 && errors.Is(err, procmem.ErrGone) && environIn(parent, socket) == nil
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
-	"time"
 
 	"github.com/parkmux/parkmux/store"
 )
@@ -50,7 +49,7 @@ func TestAStoreOfTheFirstReleaseOpensWhole(t *testing.T) {
 	lease, project := must(s.Acquire(id)), t.TempDir()
 	defer lease.Close()
 	entry.Transcript = project + "/session.jsonl"
-	check(t, lease.RestoreTranscript(entry.Record, time.Now()))
+	check(t, lease.RestoreTranscript(entry.Record))
 	wantContent(t, entry.Transcript, content("sessions/*/transcript.jsonl"))
 	wantContent(t, project+"/session/tool-results/1.txt", "a long result\n")
 }

@@ -159,7 +159,7 @@ type Record struct {
 	OwnAgent bool `json:"own_agent,omitzero"`
 	// Login is the account that Claude Code was logged in to.
 	Login string `json:"login,omitzero"`
-	// TranscriptStamp is how the transcript was when the session stopped.
+	// TranscriptStamp is how the transcript was when it was last read.
 	TranscriptStamp string `json:"transcript_stamp,omitzero"`
 	// CleanupManaged means that an organization sets how long transcripts are kept.
 	CleanupManaged bool `json:"cleanup_managed,omitzero"`

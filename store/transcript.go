@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -87,21 +88,32 @@ func (f folder) keepTranscript(r Record) error {
 	return eachFile(sidecarOf(r.Transcript), f.path(sidecarName), f.keep)
 }
 
+// FollowSidecar replaces the copies of the sidecar files that have changed, and deletes
+// those of the ones that are gone, unless their age explains that. It needs no lease.
+func (s *Store) FollowSidecar(r Record, cleanedUp func(age time.Duration) bool) error {
+	f, err := s.folder(r.ID)
+	if err = cmp.Or(err, checkTranscript(r)); err != nil {
+		return err
+	}
+	return eachFile(f.path(sidecarName), sidecarOf(r.Transcript), func(kept, original string) error {
+		err := f.keep(original, kept)
+		if info, keptErr := os.Stat(kept); isMissing(err) && keptErr == nil && !cleanedUp(time.Since(info.ModTime())) {
+			return os.Remove(kept)
+		}
+		return err
+	})
+}
+
 // RestoreTranscript puts back the transcript and sidecar files that are gone,
 // and overwrites none. It also dates them now, or Claude Code would delete them
 // for their age as it starts. It gives ErrNotFound if there is no transcript
-// even then. A sidecar file that is gone and was written after agedBefore loses its copy too.
-func (l *Lease) RestoreTranscript(r Record, agedBefore time.Time) error {
+// even then.
+func (l *Lease) RestoreTranscript(r Record) error {
 	return l.withTranscript(r, func() error {
 		if err := restore(l.path(transcriptName), r.Transcript); err != nil {
 			return err
 		}
-		return eachFile(l.path(sidecarName), sidecarOf(r.Transcript), func(kept, original string) error {
-			if info, err := os.Stat(kept); err == nil && !isFile(original) && info.ModTime().After(agedBefore) {
-				return os.Remove(kept)
-			}
-			return restore(kept, original)
-		})
+		return eachFile(l.path(sidecarName), sidecarOf(r.Transcript), restore)
 	})
 }
 

@@ -21,7 +21,7 @@ func TestTranscriptSurvivesItsDeletion(t *testing.T) {
 		r.Transcript = config + "/projects/p/session.jsonl"
 		agent := config + "/projects/p/session/subagents/a.jsonl"
 		wantError(t, lease.KeepTranscript(r), store.ErrNotFound)
-		wantError(t, lease.RestoreTranscript(r, time.Now()), store.ErrNotFound)
+		wantError(t, lease.RestoreTranscript(r), store.ErrNotFound)
 		wantAbsent(t, config+"/projects")
 
 		write(t, r.Transcript, "one\n")
@@ -44,7 +44,7 @@ func TestTranscriptSurvivesItsDeletion(t *testing.T) {
 		check(t, os.RemoveAll(config+"/projects"))
 		check(t, lease.KeepTranscript(r))
 		wantContent(t, s.TranscriptPath(r), "one\ntwo\n")
-		check(t, lease.RestoreTranscript(r, time.Now()))
+		check(t, lease.RestoreTranscript(r))
 		if age := time.Since(must(os.Stat(r.Transcript)).ModTime()); age > time.Hour {
 			t.Errorf("the restored transcript is %v old", age)
 		}
@@ -65,7 +65,7 @@ func TestRestoreOverwritesNothingAndAFailedKeepLosesNothing(t *testing.T) {
 	check(t, lease.KeepTranscript(r))
 	check(t, os.Remove(r.Transcript))
 	write(t, r.Transcript, "newer")
-	check(t, lease.RestoreTranscript(r, time.Now()))
+	check(t, lease.RestoreTranscript(r))
 	wantContent(t, r.Transcript, "newer")
 
 	check(t, os.Remove(r.Transcript))

@@ -40,6 +40,15 @@ func TestEachPaneGetsWhatDirenvGivesItsFolder(t *testing.T) {
 		seeEnv(world, window, "[$DATABASE_URL]", want)
 	}
 
+	// What comes back when another project is unloaded is compared like all else.
+	world.WriteFile("b/.envrc", world.ReadFile("b/.envrc")+"export GH_TOKEN=b\n")
+	world.RunCommand(world.In("b").Command("direnv", "allow"))
+	other := world.With("GH_TOKEN=work").Open()
+	plain := memoryAsk(world, other, "plain")
+	other.Prefix("q")
+	other.WaitExit()
+	world.With("GH_TOKEN=personal").In("b").OpenProgram("direnv", "exec", ".", world.Parkmux(), "wake", plain.ID).See("another GH_TOKEN")
+
 	// A pane that direnv has set up wakes with no question, from any terminal.
 	window.Prefix("q")
 	window.WaitExit()

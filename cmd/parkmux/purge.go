@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -29,7 +30,10 @@ func (env environment) purge(args []string, purge launch.Purge) error {
 	configDir := launch.ConfigDir(os.Environ())
 	kept, err := keptSessions(st, configDir)
 	conclude(err)
-	before := tracesOf(kept, configDir)
+	before, had := tracesOf(kept, configDir), map[store.ID]bool{}
+	for _, record := range kept {
+		had[record.ID] = exists(record.Transcript)
+	}
 
 	cmd := exec.Command(path, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = os.Stdin, os.Stdout, os.Stderr, launch.Mark(os.Environ())
@@ -41,8 +45,9 @@ func (env environment) purge(args []string, purge launch.Purge) error {
 	after, purged := tracesOf(kept, configDir), 0
 	for _, record := range kept {
 		was, now := before[record.Dir], after[record.Dir]
-		named := purge.Certain && (purge.All || purge.Dir != "" && store.Locate(purge.Dir).Dir == record.Dir)
-		if now.transcripts || !was.transcripts && (now.entry || !was.entry && !named) {
+		named := purge.Certain && (purge.All && record.ConfigDir != "" || purge.Dir != "" && store.Locate(purge.Dir).Dir == record.Dir)
+		projectWent := !now.transcripts && (was.transcripts || !now.entry && (was.entry || named))
+		if !projectWent && (!had[record.ID] || exists(record.Transcript)) { // a session may have moved away from its transcript
 			continue
 		}
 		switch err := removeSession(st, record.ID); {
@@ -94,4 +99,9 @@ func tracesOf(records []store.Record, configDir string) map[string]traces {
 		}
 	}
 	return found
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }

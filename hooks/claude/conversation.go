@@ -200,9 +200,7 @@ func (a *agent) absorb(found reading, placeThen store.Place) {
 	if !a.active() && (a.view.mode == "" && a.view.cycledAt.IsZero() || a.Ending != hooks.Unannounced && !a.view.cycledAt.IsZero()) {
 		f.PermissionMode = cmp.Or(now.PermissionMode, f.PermissionMode)
 	}
-	if f.TranscriptStamp = ""; a.stopped {
-		f.TranscriptStamp = found.stamp
-	}
+	f.TranscriptStamp = found.stamp
 	a.absorbTimers(now)
 	if !a.view.prompt.Shown { // else the footer tells, and sooner
 		a.Tracker.Limited = now.LimitedAt.After(a.OpenedAt)

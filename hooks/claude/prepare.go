@@ -114,7 +114,7 @@ func (p *Program) prepareTranscript(lease *store.Lease, record *store.Record, co
 			return err
 		}
 	}
-	return retention.Restore(lease, *record, fate == retention.Aged || fate == retention.Unclear)
+	return retention.Restore(p.Store, lease, record)
 }
 
 // Blame is part of hooks.Program.

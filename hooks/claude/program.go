@@ -163,6 +163,7 @@ func (p *Program) Observe(record store.Record) (hooks.Agent, error) {
 	args, argsErr := process.Args()
 	env, envErr := process.Environ()
 	a := newAgent(p, record)
+	program := launch.Origin(args, env)
 	args = launch.Arguments(args)
 	if entry, _ := state.ReadEntry(record.ConfigDir, process); entry.InDaemon() {
 		a.Up, a.Job = true, entry.Job
@@ -173,7 +174,7 @@ func (p *Program) Observe(record store.Record) (hooks.Agent, error) {
 		return strings.HasPrefix(flag, "--plugin-dir=") && filepath.Base(flag) == plugin.ArchiveName
 	})
 	a.Facts.Flags, a.Facts.Withheld = p.Secrets.Withhold(flags)
-	a.Facts.Environment, a.Facts.Endpoint, a.DefaultModel = environ.Capture("", env), launch.Endpoint(env), "default"
+	a.Facts.Environment, a.Facts.Endpoint, a.DefaultModel = environ.Capture(program, env), launch.Endpoint(env), "default"
 	return a, errors.Join(argsErr, envErr)
 }
 

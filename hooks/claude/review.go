@@ -15,7 +15,7 @@ import (
 
 // Review is part of hooks.Program.
 func (p *Program) Review(lease *store.Lease, stored store.Record) (store.Record, bool, error) {
-	record, fate, err := retention.Follow(p.Store, p.withhold(stored))
+	record, fate, err := retention.Follow(p.Store, p.Secrets.Scrub(stored))
 	if _, loadErr := lease.Load(); errors.Is(loadErr, fs.ErrNotExist) { // it has been removed, and only a pane still shows it
 		if fate == retention.Lost {
 			record, fate = retention.Erase(record), retention.Deleted
@@ -31,14 +31,6 @@ func (p *Program) Review(lease *store.Lease, stored store.Record) (store.Record,
 		err = errors.Join(err, p.afterHostDied(lease, record))
 	}
 	return record, fate == retention.Rewritten || fate == retention.Deleted, err
-}
-
-// withhold takes the secrets out of a record's flags. The first release stored them.
-func (p *Program) withhold(record store.Record) store.Record {
-	if safe, withheld := p.Secrets.Withhold(record.Flags); withheld.Key != "" {
-		record.Flags, record.Withheld = safe, withheld
-	}
-	return record
 }
 
 // afterHostDied does what the parkmux that ran a session had no time for.

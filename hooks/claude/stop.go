@@ -34,6 +34,8 @@ type stopping struct {
 	program, job     string
 	socket, unpacked string
 	byUser           bool
+	// workerDue is until when a job that has had no worker yet may get one.
+	workerDue time.Time
 	// worker is the job's as it was stopped, if it ran.
 	worker state.Running
 }
@@ -43,6 +45,9 @@ func (a *agent) Stop(done func(uint64, error)) {
 	s := &stopping{
 		family: a.family(), census: a.hooks.last, program: cmp.Or(a.Facts.Environment.Program, a.program.Name), job: a.Job,
 		socket: a.pane.Socket, unpacked: a.Mod.PluginRoot, byUser: a.Ending == hooks.ByUser,
+	}
+	if a.Claude.PID == 0 {
+		s.workerDue = a.OpenedAt.Add(workerStartsIn)
 	}
 	loop.Async(a.pane.Loop, s.run, func(err error) {
 		if _, survived := errors.AsType[hooks.Survived](err); survived {
@@ -83,12 +88,16 @@ func (s *stopping) run() error {
 // stopJob ends a conversation in the daemon, and the pane's view of it. If only that view has ended, the conversation goes on.
 func (s *stopping) stopJob() error {
 	worker, runs := daemon.Worker(s.facts.ConfigDir, s.job)
+	for ; !runs && s.pane.Alive() && time.Now().Before(s.workerDue); worker, runs = daemon.Worker(s.facts.ConfigDir, s.job) {
+		time.Sleep(transcriptTick)
+	}
 	if runs && s.pane.Alive() {
 		if err := daemon.Stop(s.program, worker); err != nil {
 			return hooks.Survived{Err: err}
 		}
 	}
 	s.worker, s.claude = worker, s.pane
+	defer removeUnpacked(s.unpacked)
 	return s.stop()
 }
 

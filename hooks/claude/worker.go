@@ -37,8 +37,10 @@ func (a *agent) readWorker() {
 		if a.Claude.Process = worker.Process; a.workerRoot.PID == 0 {
 			a.workerRoot = daemon.RootOf(worker.Process)
 		}
-		a.takeEntry(worker.Entry)
-		a.followWorker(worker)
+		mayHaveWritten := worker.Entry != a.Tracker.Registry || worker.Status == "busy" || !a.turn.workedFrom.IsZero()
+		if a.takeEntry(worker.Entry); mayHaveWritten {
+			a.followWorker(worker)
+		}
 	case a.Claude.PID != 0 || !a.within(workerStartsIn, a.OpenedAt): // nothing runs, and so nothing works
 		a.Tracker = state.Tracker{Registry: state.Entry{Status: "idle", Dir: a.Tracker.Registry.Dir}}
 	}
@@ -51,7 +53,7 @@ func (a *agent) followWorker(worker state.Running) {
 	}
 	id, err := store.ParseID(daemon.Conversation(worker))
 	switch f := &a.Facts; {
-	case err != nil, id == f.ID && a.Tracker.Registry.Status == "idle":
+	case err != nil, id == f.ID && worker.Status != "busy":
 	case id == f.ID: // its transcript is about to appear
 		a.lookIn(transcriptTick)
 	case a.Continues != "" || !daemon.IsFirst(worker):

@@ -3,6 +3,7 @@
 package environ
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -98,14 +99,14 @@ func Capture(program string, env []string) store.Environment {
 // Resume returns env made as like a stored one as can be, for a session in dir,
 // and the names of the variables that still differ. It blocks.
 func Resume(was store.Environment, env []string, dir string) (resumed, differing []string) {
-	known, before := was.Salt != "", variables(env)
-	switch {
-	case !known && Unsuited(env, dir):
-		env, _ = Enter(env, dir) // with nothing to compare with, it is as a shell would have it there
-	case !known || loaded(env) == was.Direnv:
-	case was.Direnv == "":
-		env, _ = Enter(env, "/")
-	default:
+	known := was.Salt != ""
+	// With nothing to compare with, it is as a shell would have it there.
+	enters := known && loaded(env) != was.Direnv || !known && Unsuited(env, dir)
+	if enters && loaded(env) != "" {
+		env, _ = Enter(env, "/") // a failure shows as a difference
+	}
+	before := variables(env)
+	if enters && (!known || was.Direnv != "") {
 		env, _ = Enter(env, dir)
 	}
 	env = launch.Setenv(env, "PWD", dir)
@@ -120,7 +121,7 @@ func Resume(was store.Environment, env []string, dir string) (resumed, differing
 	names := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(values)), slices.Collect(maps.Keys(marks)), slices.Collect(maps.Keys(now)))))
 	for _, name := range slices.Compact(names) {
 		switch marked, value := marks[name], now[name]; {
-		case value != "" && value != before[name]: // the project's .envrc has just set it
+		case value != "" && value != before[name] && !ChoosesAccount(name): // the project's .envrc has just set it
 		case marked != "" && value != "" && marked == mark(was.Salt, value), marked == "" && values[name] == value:
 		case marked != "" || treatmentOf(name) != restored || isGone(values[name]):
 			differing = append(differing, name)
@@ -152,11 +153,12 @@ func restore(env []string, name, value string) []string {
 	return launch.Setenv(env, name, value)
 }
 
-// Leave returns env without a virtual environment that belongs to the project of one folder, if the other is outside that.
+// Leave returns env without the virtual environment of the project in one folder, if the other is in another project.
+// One that lies above both, as in the home folder, is no project's.
 func Leave(env []string, from, to string) []string {
-	venv := launch.Getenv(env, "VIRTUAL_ENV")
-	within := func(folder string) bool { return strings.HasPrefix(folder+"/", filepath.Dir(venv)+"/") }
-	if venv == "" || !within(from) || within(to) {
+	venv, repo := launch.Getenv(env, "VIRTUAL_ENV"), store.Locate(from).RepoRoot
+	within := func(folder string) bool { return strings.HasPrefix(to+"/", folder+"/") }
+	if venv == "" || within(filepath.Dir(venv)) || within(cmp.Or(repo, from)) {
 		return env
 	}
 	return restore(env, "VIRTUAL_ENV", "")

@@ -45,6 +45,9 @@ func TestAVirtualEnvironmentStaysInItsProject(t *testing.T) {
 	if got := Leave(env, "/a", "/a/docs"); !slices.Equal(got, env) {
 		t.Errorf("within the project it became %q", got)
 	}
+	if got := Leave([]string{"VIRTUAL_ENV=/cache/a-py3", "PATH=/bin"}, "/a", "/b"); launch.Getenv(got, "VIRTUAL_ENV") != "" {
+		t.Errorf("one that is kept elsewhere gave %q", got)
+	}
 	if got := Leave(env, "/a", "/ab"); !slices.Equal(got, []string{"PATH=/bin"}) {
 		t.Errorf("in another project it became %q", got)
 	}

@@ -59,6 +59,23 @@ func Find(program string) (path string, err error) {
 	return filepath.Abs(path)
 }
 
+// Origin returns the path by which a running Claude Code was started, or "" if its command line does not tell.
+func Origin(commandLine, env []string) string {
+	if len(commandLine) == 0 || filepath.Base(commandLine[0]) != "claude" {
+		return ""
+	}
+	candidates := commandLine[:1:1]
+	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
+		candidates = append(candidates, filepath.Join(dir, commandLine[0]))
+	}
+	for _, path := range candidates {
+		if _, err := exec.LookPath(path); err == nil && filepath.IsAbs(path) && !isSelf(path) {
+			return path
+		}
+	}
+	return ""
+}
+
 // Mark returns env with the mark by which Find detects a loop. Use it last on
 // every environment given to Claude Code, hosted or exec'd, and never on a shell's.
 func Mark(env []string) []string {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -57,7 +58,7 @@ func Judge(st *store.Store, r store.Record) (Fate, string) {
 }
 
 func judgePresent(st *store.Store, r store.Record, info fs.FileInfo) Fate {
-	if was, ok := parseStamp(r.TranscriptStamp); ok && !r.Live {
+	if was, ok := parseStamp(r.TranscriptStamp); ok {
 		return was.compare(r.Transcript, info)
 	}
 	if kept, err := os.Stat(st.KeptPath(r.ID)); err != nil || os.SameFile(kept, info) {
@@ -69,7 +70,12 @@ func judgePresent(st *store.Store, r store.Record, info fs.FileInfo) Fate {
 
 func judgeGone(st *store.Store, r store.Record) Fate {
 	var kept, folder unix.Stat_t
-	hasCopy, hasFolder := unix.Stat(st.KeptPath(r.ID), &kept) == nil, unix.Stat(r.ConfigDir, &folder) == nil
+	hasCopy := unix.Stat(st.KeptPath(r.ID), &kept) == nil
+	projects := filepath.Join(r.ConfigDir, "projects")
+	if _, err := os.Lstat(projects); err != nil { // it has been deleted, unless the config folder is an empty mount point
+		projects = filepath.Join(r.ConfigDir, "sessions")
+	}
+	hasFolder := unix.Stat(projects, &folder) == nil
 	settings := settingsOf(r)
 	switch {
 	case hasFolder && (r.CleanupManaged || settings.CleanupManaged):
@@ -79,7 +85,6 @@ func judgeGone(st *store.Store, r store.Record) Fate {
 	case !hasFolder || kept.Nlink > 1: // its disk may be away, or it may have been put elsewhere
 		return Unclear
 	}
-	// Another project's settings may have been in force, or older ones.
 	age := cmp.Or(time.Duration(settings.CleanupDays)*day, defaultAge)
 	written, unlinked := time.Unix(kept.Mtim.Unix()), time.Unix(kept.Ctim.Unix())
 	if kept.Dev != folder.Dev { // a true copy did not notice when its original went
@@ -92,7 +97,8 @@ func judgeGone(st *store.Store, r store.Record) Fate {
 	switch {
 	case unlinked.Sub(written) >= age:
 		return Aged
-	case time.Since(written) < min(age, defaultAge):
+	// Another project's settings may have been in force, or older ones. But a clean-up would have left nothing older.
+	case time.Since(written) < day, time.Since(written) < min(age, defaultAge) && transcript.AnyBefore(r.ConfigDir, written):
 		return Deleted
 	}
 	return Unclear
@@ -127,7 +133,7 @@ func Due(st *store.Store, r store.Record) Fate {
 }
 
 // Follow removes all that the store has of what the user has deleted or rewritten,
-// and brings its copy up to date. The caller holds the lease, and saves the record.
+// and brings its copy up to date. The caller saves the record.
 func Follow(st *store.Store, r store.Record) (store.Record, Fate, error) {
 	fate, path := Judge(st, r)
 	var err error
@@ -166,11 +172,25 @@ func Keep(st *store.Store, r store.Record) error {
 	return nil
 }
 
-// Restore puts back the files of a session that are gone, other than those of its sidecar that were too young to have been cleaned up.
-func Restore(lease *store.Lease, r store.Record, whole bool) error {
-	agedBefore := time.Now()
-	if !whole {
-		agedBefore = agedBefore.Add(-cmp.Or(time.Duration(settingsOf(r).CleanupDays)*day, defaultAge))
+// FollowSidecar does for the files beside a transcript what Follow does for that. It takes a look at each of them.
+func FollowSidecar(st *store.Store, r store.Record) error {
+	if _, err := os.Stat(r.Transcript); err != nil {
+		return nil //nolint:nilerr // they share the fate of the transcript
 	}
-	return lease.RestoreTranscript(r, agedBefore)
+	return st.FollowSidecar(r, func(age time.Duration) bool {
+		return age >= cmp.Or(time.Duration(settingsOf(r).CleanupDays)*day, defaultAge)
+	})
+}
+
+// Restore puts back the files of a session that are gone, and notes that their new times are no rewrite.
+func Restore(st *store.Store, lease *store.Lease, r *store.Record) error {
+	if err := errors.Join(FollowSidecar(st, *r), lease.RestoreTranscript(*r)); err != nil {
+		return err
+	}
+	stored, err := lease.Load()
+	if r.TranscriptStamp = Stamp(r.Transcript); err != nil || stored.TranscriptStamp == r.TranscriptStamp {
+		return nil //nolint:nilerr // with no record there is nothing to mistake
+	}
+	stored.TranscriptStamp = r.TranscriptStamp
+	return lease.Save(stored)
 }

@@ -17,8 +17,25 @@ func must(t *testing.T, err error) {
 	}
 }
 
+const text = `{"type":"user","message":{"content":"hunter2"}}` + "\n"
+
+// parked returns a stopped session whose transcript has a copy.
+func parked(t *testing.T) (*store.Store, *store.Lease, store.Record) {
+	dir := t.TempDir()
+	st, err := store.Open(filepath.Join(dir, "store"))
+	must(t, err)
+	r := store.Record{ID: "ab12cd34-0000-4000-8000-000000000001", Dir: dir, ConfigDir: filepath.Join(dir, "config"), StoppedAt: time.Now(), LastPrompt: "hunter2"}
+	r.Transcript = filepath.Join(r.ConfigDir, "projects", "app", string(r.ID)+".jsonl")
+	must(t, errors.Join(os.MkdirAll(filepath.Dir(r.Transcript), 0o700), os.WriteFile(r.Transcript, []byte(text), 0o600)))
+	lease, err := st.Acquire(r.ID)
+	must(t, err)
+	t.Cleanup(func() { _ = lease.Close() })
+	r.TranscriptStamp = Stamp(r.Transcript)
+	must(t, errors.Join(lease.Save(r), Keep(st, r)))
+	return st, lease, r
+}
+
 func TestJudge(t *testing.T) {
-	const text = `{"type":"user","message":{"content":"hunter2"}}` + "\n"
 	removeAt := func(age time.Duration, settings string) func(store.Record) error {
 		return func(r store.Record) error {
 			return errors.Join(os.WriteFile(filepath.Join(r.ConfigDir, "settings.json"), []byte(settings), 0o600),
@@ -35,7 +52,16 @@ func TestJudge(t *testing.T) {
 			return errors.Join(os.WriteFile(r.Transcript, []byte(strings.Replace(text, "hunter2", "XXXXXXX", 1)), 0o600),
 				os.Chtimes(r.Transcript, time.Time{}, time.Now().Add(time.Second)))
 		}, Rewritten},
-		"deleted today":                        {removeAt(0, "{}"), Deleted},
+		"deleted today": {removeAt(0, "{}"), Deleted},
+		"deleted while older ones stay": {func(r store.Record) error {
+			older := filepath.Join(filepath.Dir(r.Transcript), "older.jsonl")
+			return errors.Join(os.WriteFile(older, nil, 0o600), os.Chtimes(older, time.Time{}, time.Now().Add(-9*day)), removeAt(8*day, "{}")(r))
+		}, Deleted},
+		"perhaps cleaned up under other settings": {removeAt(8*day, "{}"), Unclear},
+		"its projects are on a disk that is away": {func(r store.Record) error {
+			projects := filepath.Join(r.ConfigDir, "projects")
+			return errors.Join(os.RemoveAll(projects), os.Symlink("/no/such/disk", projects))
+		}, Unclear},
 		"cleaned up":                           {removeAt(31*day, "{}"), Aged},
 		"cleaned up early, as the user chose":  {removeAt(3*day, `{"cleanupPeriodDays":2}`), Aged},
 		"old, but younger than the user chose": {removeAt(40*day, `{"cleanupPeriodDays":365}`), Unclear},
@@ -49,17 +75,8 @@ func TestJudge(t *testing.T) {
 		}, Moved},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			st, err := store.Open(filepath.Join(dir, "store"))
-			must(t, err)
-			r := store.Record{ID: "ab12cd34-0000-4000-8000-000000000001", Dir: dir, ConfigDir: filepath.Join(dir, "config"), StoppedAt: time.Now(), LastPrompt: "hunter2"}
-			r.Transcript = filepath.Join(r.ConfigDir, "projects", "app", string(r.ID)+".jsonl")
-			must(t, errors.Join(os.MkdirAll(filepath.Dir(r.Transcript), 0o700), os.WriteFile(r.Transcript, []byte(text), 0o600)))
-			lease, err := st.Acquire(r.ID)
-			must(t, err)
-			defer lease.Close()
-			r.TranscriptStamp = Stamp(r.Transcript)
-			must(t, errors.Join(lease.Save(r), Keep(st, r), c.change(r)))
+			st, _, r := parked(t)
+			must(t, c.change(r))
 
 			followed, fate, err := Follow(st, r)
 			must(t, err)
@@ -72,5 +89,23 @@ func TestJudge(t *testing.T) {
 				t.Errorf("%d is still due", due)
 			}
 		})
+	}
+}
+
+func TestAWakeFollowsTheSidecarAndIsNoRewriteItself(t *testing.T) {
+	st, lease, r := parked(t)
+	sidecar := strings.TrimSuffix(r.Transcript, ".jsonl")
+	redacted, deleted := filepath.Join(sidecar, "redacted"), filepath.Join(sidecar, "deleted")
+	must(t, errors.Join(os.Mkdir(sidecar, 0o700), os.WriteFile(redacted, []byte(text), 0o600), os.WriteFile(deleted, []byte(text), 0o600), Keep(st, r)))
+	must(t, errors.Join(os.Remove(redacted), os.WriteFile(redacted, nil, 0o600), os.Remove(deleted)))
+	must(t, os.Chtimes(r.Transcript, time.Time{}, time.Now().Add(-2*day)))
+	r.TranscriptStamp = Stamp(r.Transcript)
+	must(t, errors.Join(lease.Save(r), Restore(st, lease, &r)))
+
+	stored, err := lease.Load()
+	must(t, err)
+	kept, _ := os.ReadFile(filepath.Join(filepath.Dir(st.KeptPath(r.ID)), "sidecar", "redacted"))
+	if _, err := os.Stat(deleted); err == nil || len(kept) > 0 || Due(st, stored) != Intact {
+		t.Errorf("the deleted file gives %v, the copy holds %q, and %d is due", err, kept, Due(st, stored))
 	}
 }

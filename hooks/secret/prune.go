@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,14 +13,20 @@ import (
 	"github.com/parkmux/parkmux/hooks/launch"
 )
 
+const secretName = `(?:token|secret|pass(?:w(?:or)?d|phrase)?|pwd|api[-_]?key|[-_?&]key|auth(?:orization)?|credentials?)`
+
 var (
 	// credential matches what is one wherever it stands: a known kind of token, or a password in a URL.
 	credential = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(?:[sprg]s?k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w-]{6,}|(?i:\b(?:bearer|basic) +[\w.+/=-]*[\d=])|://[^/\s]+@|PRIVATE KEY`)
 	})
-	// assignment matches a command or a URL that gives a value to something with a secret's name.
+	// assignment matches a value that is given to something with a secret's name, in any text.
 	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:token|secret|passw(?:or)?d|api[-_]?key|[-_?&]key|authorization|credentials?)["']?(?:\s*[=:]\s*|\s+)["']?[^\s$"']|://\S+\?\S`)
+		return regexp.MustCompile(`(?i)` + secretName + `["']?=["']?[^\s$"']|://\S+(?:\?\S|[0-9a-f]{8}-[0-9a-f]{4}-)`)
+	})
+	// argument matches the other ways in which a command is given one.
+	argument = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)` + secretName + `["']?(?::\s*|\s+)["']?[^\s$"']|(?:^|[\s=])(?:-[uhe]|--user|--header|--env)[\s=]+["']?[\w-]+[:=]\s*[^\s$]`)
 	})
 	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9]{20,}`) })
 )
@@ -39,8 +46,8 @@ func Shows(text string) bool {
 func prune(flag string) (pruned string, names []string) {
 	name, value, _ := strings.Cut(flag, "=")
 	if !launch.IsJSON(value) {
-		isURL := strings.Contains(value, "://") && !strings.Contains(value, " ")
-		if len(value) > 8 && (Shows(value) || isURL && assignment().MatchString(value)) || strings.HasSuffix(name, "-key") {
+		isPath := filepath.IsAbs(value) && !strings.Contains(name, "prompt") || strings.HasSuffix(name, "-file")
+		if !isPath && len(value) > 8 && (Shows(value) || assignment().MatchString(value)) || strings.HasSuffix(name, "-key") {
 			return "", []string{name}
 		}
 		return flag, nil
@@ -76,6 +83,7 @@ func (o object) prune() (names []string) {
 			removed = inner.pruneVariables()
 		case isObject && key == "mcpServers":
 			removed = inner.pruneServers()
+		case key == "permissions" && !credential().Match(o[key]): // rules name commands such as "gh secret set"
 		case holdsSecret(key, o[key]):
 			delete(o, key)
 			names = append(names, key)
@@ -137,6 +145,9 @@ func holdsSecret(key string, value json.RawMessage) bool {
 	case json.Unmarshal(value, &text) != nil:
 		return false
 	}
-	isProse := key == "prompt" || key == "description"
-	return Shows(text) || !isProse && assignment().MatchString(key+"="+text)
+	text, isProse := key+"="+text, key == "prompt" || key == "description"
+	if key == "apiKeyHelper" { // a command with arguments may be the key itself
+		return strings.Contains(strings.TrimSpace(text), " ")
+	}
+	return Shows(strings.TrimPrefix(text, key+"=")) || assignment().MatchString(text) || !isProse && argument().MatchString(text)
 }

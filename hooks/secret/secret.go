@@ -30,6 +30,14 @@ func (v *Vault) Withhold(flags []string) (safe []string, withheld store.Withheld
 	return safe, withheld
 }
 
+// Scrub takes the secrets out of a record's flags. The first release stored them.
+func (v *Vault) Scrub(record store.Record) store.Record {
+	if safe, withheld := v.Withhold(record.Flags); withheld.Key != "" {
+		record.Flags, record.Withheld = safe, withheld
+	}
+	return record
+}
+
 // Keep takes the whole flags behind a Withheld, which may have come from another process.
 func (v *Vault) Keep(withheld store.Withheld, whole []string) {
 	v.mu.Lock()

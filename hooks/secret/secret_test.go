@@ -8,18 +8,23 @@ import (
 
 func TestOnlySecretsAreWithheld(t *testing.T) {
 	for flag, want := range map[string]string{
-		`--settings={"env":{"PW":"hunter2","DEBUG":"1","ANTHROPIC_MODEL":"opus"},"model":"x"}`:       `--settings={"env":{"ANTHROPIC_MODEL":"opus","DEBUG":"1"},"model":"x"}`,
-		`--settings={"apiKeyHelper":"echo sk-ant-made-up","permissions":{"deny":["Bash"]}}`:          `--settings={"permissions":{"deny":["Bash"]}}`,
-		`--settings={"hooks":{"Stop":[{"hooks":[{"type":"http","headers":{"X-Id":"abc"}}]}]}}`:       `--settings={}`,
-		`--settings={"hooks":{"Stop":[{"hooks":[{"command":"curl -d token=abc host"}]}]}}`:           `--settings={}`,
-		`--mcp-config={"mcpServers":{"a":{"command":"a","env":{"K":"v"}},"b":{"command":"b"}}}`:      `--mcp-config={"mcpServers":{"a":{"command":"a","env":{}},"b":{"command":"b"}}}`,
-		`--mcp-config={"mcpServers":{"a":{"command":"a","args":["--password","hunter2"]}}}`:          `--mcp-config={"mcpServers":{}}`,
-		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/mcp?k=abc"}}}`:              `--mcp-config={"mcpServers":{}}`,
-		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/s/a1b2c3d4e5f6a7b8c9d0"}}}`: `--mcp-config={"mcpServers":{}}`,
-		`--mcp-config={"mcpServers":{"a":{"oauth":{"clientSecret":"hunter2"}}}}`:                     `--mcp-config={"mcpServers":{}}`,
-		`--settings={"env":{"PW":"hunter2"`:                                                          "",
-		`--plugin-url=https://me:hunter2@example.invalid/p.zip`:                                      "",
-		`--append-system-prompt=Use the key ghp_madeUp123456.`:                                       "",
+		`--settings={"env":{"PW":"hunter2","DEBUG":"1","ANTHROPIC_MODEL":"opus"},"model":"x"}`:                     `--settings={"env":{"ANTHROPIC_MODEL":"opus","DEBUG":"1"},"model":"x"}`,
+		`--settings={"apiKeyHelper":"echo sk-ant-made-up","permissions":{"deny":["Bash"]}}`:                        `--settings={"permissions":{"deny":["Bash"]}}`,
+		`--settings={"hooks":{"Stop":[{"hooks":[{"type":"http","headers":{"X-Id":"abc"}}]}]}}`:                     `--settings={}`,
+		`--settings={"hooks":{"Stop":[{"hooks":[{"command":"curl -d token=abc host"}]}]}}`:                         `--settings={}`,
+		`--mcp-config={"mcpServers":{"a":{"command":"a","env":{"K":"v"}},"b":{"command":"b"}}}`:                    `--mcp-config={"mcpServers":{"a":{"command":"a","env":{}},"b":{"command":"b"}}}`,
+		`--mcp-config={"mcpServers":{"a":{"command":"a","args":["--password","hunter2"]}}}`:                        `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/mcp?k=abc"}}}`:                            `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/s/a1b2c3d4e5f6a7b8c9d0"}}}`:               `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"oauth":{"clientSecret":"hunter2"}}}}`:                                   `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"command":"docker","args":["run","-e","DB=hunter2","a"]}}}`:              `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"command":"a","args":["--header","X-Id: abc"]}}}`:                        `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/ab12cd34-0000-4000-8000-000000000001"}}}`: `--mcp-config={"mcpServers":{}}`,
+		`--settings={"apiKeyHelper":"echo hunter2","statusLine":{"command":"curl -u me:hunter2 host"}}`:            `--settings={}`,
+		`--append-system-prompt=Log in with password=hunter2`:                                                      "",
+		`--settings={"env":{"PW":"hunter2"`:                                                                        "",
+		`--plugin-url=https://me:hunter2@example.invalid/p.zip`:                                                    "",
+		`--append-system-prompt=Use the key ghp_madeUp123456.`:                                                     "",
 	} {
 		var vault Vault
 		safe, withheld := vault.Withhold([]string{flag})
@@ -40,6 +45,8 @@ func TestOnlySecretsAreWithheld(t *testing.T) {
 
 func TestFlagsWithNoSecretStayAsTheyAre(t *testing.T) {
 	flags := []string{
+		`--settings={"permissions":{"deny":["Bash(gh secret set:*)"]}}`, "--add-dir=/home/me/pk_tools_lib", "--settings=/home/me/sk-learn-x/settings.json",
+		`--mcp-config={"mcpServers":{"a":{"command":"npx","args":["-y","@scope/server","--port","3000"]}}}`,
 		"--verbose", "--model=claude-sonnet-4-5-20250929", "--settings=/nix/store/0c7fh1q2w3e4r5t6y7u8i9o0p1a2s3d4-x/settings.json",
 		"--append-system-prompt=Never print a password: mask it. Keep task-lists and risk-free steps short.",
 		`--settings={ "permissions": {"deny": ["Read(./.env)", "Read(./secrets/**)"]}, "apiKeyHelper": "~/bin/key.sh" }`,

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -59,6 +60,16 @@ func Find(configDir, id string) (string, error) {
 		return "", notFound
 	}
 	return found, nil
+}
+
+// AnyBefore reports whether a config folder has a transcript that was last written before that time.
+func AnyBefore(configDir string, limit time.Time) bool {
+	projects := os.DirFS(filepath.Join(configDir, "projects"))
+	paths, _ := fs.Glob(projects, "*/*.jsonl") // the pattern is valid
+	return slices.ContainsFunc(paths, func(path string) bool {
+		info, err := fs.Stat(projects, path)
+		return err == nil && info.ModTime().Before(limit)
+	})
 }
 
 // Of returns the transcripts of the conversations that were held in a folder.

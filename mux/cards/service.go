@@ -143,12 +143,11 @@ func (s *Service) Start() {
 	s.inOrder(func() {
 		jobs, _ := s.store.Jobs() // What cannot be listed now stays queued.
 		for _, job := range jobs {
-			switch _, ours := s.caller(job); {
-			case ours:
-				s.add(s.cardTask(job.ID, false, func(Result) {}))
-			case time.Since(job.QueuedAt) > offerAge:
-				_ = s.store.FinishJob(job, nil) // No one came for it. The next start tries again.
-			}
+			s.add(s.cardTask(job.ID, false, func(result Result) {
+				if errors.Is(result.Err, ErrElsewhere) && time.Since(job.QueuedAt) > offerAge {
+					_ = s.store.FinishJob(job, nil) // No one came for it. The next start tries again.
+				}
+			}))
 		}
 	})
 }

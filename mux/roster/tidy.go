@@ -5,6 +5,7 @@ import (
 
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/retention"
+	"github.com/parkmux/parkmux/hooks/secret"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -53,22 +54,23 @@ func Tidy(st *store.Store, found Snapshot) {
 	}
 }
 
+// followTranscript takes no lease, which would make an interrupted session look live.
 func followTranscript(st *store.Store, id store.ID) error {
-	lease, err := st.Acquire(id)
-	if err != nil {
+	seen, err := st.Get(id)
+	if err != nil || seen.Held {
 		return err
 	}
-	defer lease.Close()
-	stored, err := lease.Load()
-	if err != nil {
-		return err
-	}
-	record, fate, err := retention.Follow(st, stored)
+	record, fate, err := retention.Follow(st, new(secret.Vault).Scrub(seen.Record))
+	unchanged := func(stored store.Record) bool { return reflect.DeepEqual(stored, seen.Record) }
 	switch {
 	case err != nil:
 		return err
 	case fate == retention.Deleted && !hasUserInput(st, record):
-		return lease.Remove()
+		return st.RemoveIf(id, unchanged)
 	}
-	return lease.Save(record)
+	return st.Edit(id, func(stored *store.Record) {
+		if unchanged(*stored) {
+			*stored = record
+		}
+	})
 }

@@ -117,6 +117,8 @@ func (d *disk) acquire(record store.Record, own procmem.Process, lookForOthers b
 		if result.Prepared, erased, err = reviewer.Review(lease, result.Prepared); erased || result.Record.ID != "" {
 			result.Record = result.Prepared
 		}
+		screen, _ := from.Screen(record.ID) // another process may have erased it
+		erased = erased || screen == nil && result.Record.ID != ""
 	}
 	if err == nil {
 		result.Draft, err = from.Draft(record.ID)
