@@ -13,6 +13,7 @@ import (
 	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/hooks/transcript"
+	"github.com/parkmux/parkmux/panes/loop"
 	"github.com/parkmux/parkmux/panes/vt"
 	"github.com/parkmux/parkmux/procmem"
 	"github.com/parkmux/parkmux/store"
@@ -79,12 +80,14 @@ type agent struct {
 	program *Program
 	pane    hooks.Pane
 
-	mod      link
-	view     view
-	typing   follower
-	turn     turn
-	scans    scanQueue
-	hooks    hookWatch
+	mod    link
+	view   view
+	typing follower
+	turn   turn
+	scans  scanQueue
+	hooks  hookWatch
+	// glance follows output that no key has caused. All but the prompt box has another source.
+	glance   *loop.Timer
 	underWay *script // nil between orders
 	verdict  state.Verdict
 
@@ -113,6 +116,11 @@ func newAgent(program *Program, record store.Record) *agent {
 
 func (a *agent) Attach(pane hooks.Pane) {
 	a.pane, a.timer = pane, pane.Loop.NewTimer(a.Refresh)
+	a.glance = pane.Loop.NewTimer(func() {
+		if screen.Read(a.pane.Term) != a.view.prompt {
+			a.Refresh()
+		}
+	})
 	if a.Mod.Run != "" {
 		a.mod.askSnapshot()
 	}
@@ -131,7 +139,7 @@ func (a *agent) Output() {
 	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted:
 		a.lookIn(lookAfterOutput)
 	default:
-		a.lookIn(lookUnprompted)
+		a.glance.Ensure(lookUnprompted)
 	}
 }
 
@@ -276,6 +284,7 @@ func (a *agent) Export() json.RawMessage {
 
 func (a *agent) release() {
 	a.silence()
+	a.glance.Stop()
 	a.hooks.stop()
 	a.underWay.abandon()
 	a.mod.hangUp()
