@@ -29,6 +29,11 @@ func TestAWindowLeftByTheFirstReleaseComesBack(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	// Claude Code's clean-up has taken the transcript, and left the folder.
+	if err := os.MkdirAll(path.Join(world.Box.Home, ".claude", "projects"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+
 	window := world.Open("restore")
 	window.See("已修正 in retry.go")
 	window.Prefix("2")

@@ -88,7 +88,6 @@ func TestWithNoModTheCommandNeverReachesTheModelAndTheKeyStillParks(t *testing.T
 			window, live := safetyStart(world, args...)
 			window.Submit("/park")
 			window.SeeMatch(`Unknown (command|skill)`)
-			safetyWaitBlockers(world)
 			window.Type("unsent")
 			window.See("❯ unsent")
 			window.Prefix("P")

@@ -241,7 +241,10 @@ func TestTheChildrenOfAKilledSessionAreStoppedAndADaemonIsNot(t *testing.T) {
 	window = world.Open("wake", live.ID)
 	live = safetyAwake(world, window)
 	world.WaitProcesses("hog", 1)
-	world.Until("the new process to be on record", func() bool { return safetyRecord(t, world, live.ID).Live })
+	world.Until("the new process to be on record", func() bool {
+		record := safetyRecord(t, world, live.ID)
+		return record.Live && record.PID == live.PID
+	})
 	signalClaude(t, live, syscall.SIGSTOP)
 	wakingMust(t, window.Terminal.Signal(syscall.SIGKILL))
 	window.WaitExit()

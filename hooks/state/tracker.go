@@ -89,6 +89,8 @@ type Verdict struct {
 	// TurnEnding means that a hook has told of the end of the turn. The other
 	// sources follow once all such hooks have run.
 	TurnEnding bool
+	// Presumed is work that only an Enter suggests. If that began no turn, it ends with PromptGrace.
+	Presumed bool
 
 	// These say more of an Activity or of Background.
 
@@ -112,8 +114,8 @@ func (t *Tracker) Verdict(now time.Time) Verdict {
 	v.Standby = v.Background && !t.Hooks && t.onlyTeammates()
 	v.Background = v.Background || t.Hooks
 	v.TurnEnding = v.Activity == Working && t.LastHook == plugin.Stop
-	if t.prompted(now) {
-		v.Activity = max(v.Activity, Working)
+	if t.prompted(now) && v.Activity < Working {
+		v.Activity, v.Presumed = Working, true
 	}
 	for _, r := range append(slices.Clip(t.Reports), t.Root) {
 		if r.activity() == Blocked {

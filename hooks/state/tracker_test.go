@@ -28,7 +28,7 @@ func TestTheBusierSourceWinsAndSilenceIsUnknown(t *testing.T) {
 		"silence":                  {want: state.Verdict{Activity: state.Unknown}},
 		"a word of the future":     {steps: []step{registry("idle"), output("state=musing")}, want: state.Verdict{Activity: state.Unknown}},
 		"sources disagree":         {steps: []step{registry("busy"), output("state=idle")}, want: state.Verdict{Activity: state.Working}},
-		"a prompt just sent":       {steps: []step{registry("idle"), prompt}, want: state.Verdict{Activity: state.Working}},
+		"a prompt just sent":       {steps: []step{registry("idle"), prompt}, want: state.Verdict{Activity: state.Working, Presumed: true}},
 		"a prompt and no turn":     {steps: []step{registry("idle"), prompt}, after: state.PromptGrace, want: state.Verdict{Activity: state.Idle}},
 		"the mod is first to know": {steps: []step{registry("idle"), mod("waiting")}, want: state.Verdict{Activity: state.Blocked}},
 		"Esc":                      {steps: []step{prompt, registry("busy"), registry("idle")}, want: state.Verdict{Activity: state.Idle}},

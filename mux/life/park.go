@@ -15,7 +15,7 @@ import (
 const (
 	// A reply is on the screen a moment before its turn has ended. A park by hand waits that out.
 	turnPatience   = 400 * time.Millisecond
-	endingPatience = 3 * time.Second // once the end is known to be near
+	endingPatience = 3 * time.Second // once the end is known to be near, or the turn may not exist
 	// parkRetry is the pause between the tries of a park that nobody is there to repeat.
 	parkRetry = time.Minute
 )
@@ -103,7 +103,7 @@ func (s State) patienceFor(err error) time.Duration {
 		return endingPatience
 	case !PassesWithTurn(err) || s.Report.Limited:
 		return 0
-	case s.Report.TurnEnding:
+	case s.Report.TurnEnding, s.Report.Presumed:
 		return endingPatience
 	}
 	return turnPatience
