@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strconv"
@@ -23,8 +24,12 @@ func IsDaemon(args []string) bool {
 		(slices.Contains(args, "--origin") || strings.Contains(args[at-1], "claude"))
 }
 
-// strayGrace is short, since whatever could have ended a stray in good order is gone.
-const strayGrace = 200 * time.Millisecond
+const (
+	// strayGrace is short, since whatever could have ended a stray in good order is gone.
+	strayGrace = 200 * time.Millisecond
+	// exitLimit is how long a killed process gets to give back its memory.
+	exitLimit = 2 * time.Second
+)
 
 // StopStrays ends what a Claude Code that was killed has left running: its MCP
 // servers, and the shells of its tools and hooks. They are known by the pane's
@@ -42,11 +47,16 @@ func StopStrays(panePID int, socket string) (err error) {
 	return err
 }
 
-// StopStraysOf is StopStrays for a session whose parkmux has died, once its process has noticed. It blocks.
-func StopStraysOf(record store.Record) {
-	if !(procmem.Process{PID: record.PID, Start: record.ProcStart}).Alive() {
-		_ = StopStrays(record.PID, record.Socket) // there is nobody to tell
+// StopStraysOf is StopStrays for a session whose parkmux has died. It blocks, and
+// reports false if the session's own process has not ended yet.
+func StopStraysOf(record store.Record) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), exitLimit)
+	defer cancel()
+	if p := (procmem.Process{PID: record.PID, Start: record.ProcStart}); !p.Exiting() || p.Wait(ctx) != nil {
+		return false
 	}
+	_ = StopStrays(record.PID, record.Socket) // there is nobody to tell
+	return true
 }
 
 // environIn returns the environment of a process that descends from the pane with that socket, or else nil.

@@ -57,6 +57,12 @@ func (p Process) Alive() bool {
 	return !errors.Is(err, ErrGone)
 }
 
+// Exiting reports whether p is gone, or has let go of its memory, and with it its command line.
+func (p Process) Exiting() bool {
+	args, err := p.Args()
+	return err == nil && len(args) == 0 || !p.Alive()
+}
+
 // Signal sends sig to p, or gives ErrGone.
 func (p Process) Signal(sig syscall.Signal) error {
 	// On Linux the handle is a pidfd, so the check holds until the signal.

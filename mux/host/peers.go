@@ -65,7 +65,7 @@ func (p *Peers) follow(l *loop.Loop, reader *roster.Reader, changed func(peerUpd
 
 // poll looks at the other processes again, since one that is killed announces nothing.
 func (p *Peers) poll() {
-	if len(p.snapshot.Windows) > 0 || len(p.snapshot.Live) > 0 {
+	if len(p.snapshot.Windows) > 0 || len(p.snapshot.Live) > 0 || p.snapshot.TidyDue() {
 		p.follower.Refresh()
 	}
 }

@@ -84,12 +84,6 @@ func inPane(running state.Running) bool {
 	})
 }
 
-// isExiting reports whether a process has let go of its memory, and with it its command line.
-func isExiting(p procmem.Process) bool {
-	args, err := p.Args()
-	return err == nil && len(args) == 0 || !p.Alive()
-}
-
 // ResumedSince reports whether a stopped session's record is obsolete because
 // the session has had a turn since, which it can only have had without parkmux.
 // A script that has asked it something has not taken it up again.

@@ -259,7 +259,7 @@ func (r *Reader) live(windows []*Window) (rows []*Row, obsolete map[store.ID]boo
 		for _, running := range state.ReadRegistry(dir) {
 			// Behind a wrapper script, a hosted session has another pid than its pane.
 			hosted := hostedPIDs[running.PID] || hostedKeys[running.SessionID] && inPane(running)
-			if hosted || !running.InTerminal() && !running.InDaemon() || isExiting(running.Process) {
+			if hosted || !running.InTerminal() && !running.InDaemon() || running.Process.Exiting() {
 				continue
 			}
 			row, ok := measuredOutsideRow(running, windows)

@@ -46,8 +46,12 @@ func Tidy(st *store.Store, found Snapshot) {
 	for _, id := range found.cleanup.outOfStep {
 		_ = followTranscript(st, id)
 	}
+	allEnded := true
 	for _, record := range found.cleanup.interrupted {
-		hooks.StopStraysOf(record)
+		allEnded = hooks.StopStraysOf(record) && allEnded
+	}
+	if !allEnded {
+		return // the dead windows stay, as the reason to look again
 	}
 	for _, id := range found.cleanup.deadWindows {
 		st.ClearDeadWindow(id)

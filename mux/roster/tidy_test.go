@@ -12,9 +12,11 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/mux/policy"
 	"github.com/parkmux/parkmux/procmem"
@@ -259,4 +261,41 @@ func TestReaderNoticesAKilledWindowWithNoCleanUp(t *testing.T) {
 	f.check(lease.Close())
 	f.write("state/windows/0123456789/lock", "")
 	f.expectStates(f.update(reader, store.Change{}), map[store.ID]policy.State{interruptedID: policy.Interrupted})
+}
+
+func TestWhatAKilledWindowLeftIsStoppedOnceItsSessionHasEnded(t *testing.T) {
+	f := newFixture(t)
+	socket := f.home + "/pane"
+	session := exec.Command("/bin/sh", "-c", "trap '' HUP; sleep 600 & echo $!; read -r _")
+	session.Env, session.SysProcAttr = []string{plugin.SocketVariable + "=" + socket, "PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setsid: true}
+	input, err := session.StdinPipe()
+	f.check(err)
+	output, err := session.StdoutPipe()
+	f.check(errors.Join(err, session.Start()))
+	var childPID int
+	_, err = fmt.Fscan(output, &childPID)
+	f.check(err)
+	own, ownErr := procmem.Find(session.Process.Pid)
+	child, err := procmem.Find(childPID)
+	f.check(errors.Join(ownErr, err))
+	t.Cleanup(func() { _ = child.Signal(syscall.SIGKILL) })
+	f.save(store.Record{ID: interruptedID, Live: true, PID: own.PID, ProcStart: own.Start, Socket: socket}, "unsent")
+	f.write("state/windows/0123456789/lock", "")
+
+	tidy := func() Snapshot {
+		found, err := Read(f.store)
+		f.check(err)
+		Tidy(f.store, found)
+		found, err = Read(f.store)
+		f.check(err)
+		return found
+	}
+	if left := tidy(); !left.TidyDue() || !child.Alive() {
+		t.Fatalf("while the session runs: due = %t, its child runs = %t", left.TidyDue(), child.Alive())
+	}
+	f.check(input.Close())
+	_ = session.Wait() // read fails at the end of its input
+	if left := tidy(); left.TidyDue() || child.Alive() {
+		t.Errorf("once it has ended: due = %t, its child runs = %t", left.TidyDue(), child.Alive())
+	}
 }
