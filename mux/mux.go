@@ -44,6 +44,8 @@ type process struct {
 }
 
 func newProcess(o Options, place store.Place) (*process, error) {
+	// One goroutine does nearly all the work, and each further processor costs memory.
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
 	l, err := loop.New()
 	if err != nil {
 		return nil, err
@@ -110,10 +112,11 @@ func Run(options Options, open Opening) (status int, err error) {
 	if err := open(p, w); err != nil {
 		return 1, err
 	}
+	restoreOnFatalSignal(w.Restore)
+	p.followSignals(w.Repaint, w.HangUp)
 	w.Enter()
 	w.Draw()
-	restoreOnFatalSignal(w.Restore)
-	p.start(w.Repaint, w.HangUp)
+	p.host.Start()
 	w.FollowSize() // in case it changed before anyone listened
 	for w.Connected() && !p.host.Finished() {
 		w.Draw()
@@ -136,15 +139,14 @@ func Host(options Options, stdin io.Reader) error {
 	}
 	_ = os.Chdir("/") // so that the folder can be unmounted
 	p.host.Layouts.Restore(host.ReadWindow(p.store, store.SavedLayout{Layout: saved, Alive: true}))
-	p.start(func() {}, func() {})
+	p.followSignals(func() {}, func() {})
+	p.host.Start()
 	p.finish()
 	return nil
 }
 
-// start starts the host, and follows signals on the loop.
-func (p *process) start(repaint, hangUp func()) {
-	// One goroutine does nearly all the work, and each further processor costs memory.
-	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
+// followSignals handles signals on the loop.
+func (p *process) followSignals(repaint, hangUp func()) {
 	signals := make(chan os.Signal, 8)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT)
 	p.loop.Go(func() {
@@ -159,7 +161,6 @@ func (p *process) start(repaint, hangUp func()) {
 			}
 		}
 	})
-	p.host.Start()
 }
 
 func (p *process) turn() {

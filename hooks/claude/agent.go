@@ -220,6 +220,9 @@ func (a *agent) look() {
 	if a.verdict.Activity == state.Idle && a.view.prompt.Queued {
 		a.verdict.Activity = state.Working
 	}
+	if a.verdict.Activity == state.Blocked && a.view.prompt.Focused && !a.Tracker.InTurn && !a.verdict.Background {
+		a.verdict.Presumed = true
+	}
 	a.restore()
 	a.view.judgeStage(a.pane.Term, a.verdict.Activity == state.Blocked, a.Up && !a.restoring.due())
 	a.followTurn(was)

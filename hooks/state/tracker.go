@@ -89,7 +89,7 @@ type Verdict struct {
 	// TurnEnding means that a hook has told of the end of the turn. The other
 	// sources follow once all such hooks have run.
 	TurnEnding bool
-	// Presumed is work that only an Enter suggests. If that began no turn, it ends with PromptGrace.
+	// Presumed is activity that may prove to be none: work that only an Enter suggests, or a menu that has left the screen.
 	Presumed bool
 
 	// These say more of an Activity or of Background.

@@ -97,13 +97,19 @@ func PassesWithTurn(err error) bool {
 	})
 }
 
+func outlastsActivity(b policy.Blocker) bool {
+	return b != policy.BlockerWorking && b != policy.BlockerBlocked && b != policy.BlockerUnsaved
+}
+
 func (s State) patienceFor(err error) time.Duration {
 	switch {
 	case s.Report.Hooks && slices.Equal(BlockersOf(err), []policy.Blocker{policy.BlockerBackground}): // most are brief
 		return endingPatience
+	case s.Report.Presumed && !slices.ContainsFunc(BlockersOf(err), outlastsActivity):
+		return endingPatience
 	case !PassesWithTurn(err) || s.Report.Limited:
 		return 0
-	case s.Report.TurnEnding, s.Report.Presumed:
+	case s.Report.TurnEnding:
 		return endingPatience
 	}
 	return turnPatience
