@@ -25,8 +25,8 @@ func IsDaemon(args []string) bool {
 }
 
 const (
-	// strayGrace is short, since whatever could have ended a stray in good order is gone.
-	strayGrace = 200 * time.Millisecond
+	// StrayGrace is short, since whatever could have ended a stray in good order is gone.
+	StrayGrace = 200 * time.Millisecond
 	// exitLimit is how long a killed process gets to give back its memory.
 	exitLimit = 2 * time.Second
 )
@@ -41,7 +41,7 @@ func StopStrays(panePID int, socket string) (err error) {
 			continue
 		}
 		if env := environIn(p, socket); env != nil && (leader == panePID || isOrphanedShell(p, env, socket)) {
-			err = errors.Join(err, procmem.Stop(p, IsDaemon, strayGrace))
+			err = errors.Join(err, procmem.Stop(p, IsDaemon, StrayGrace))
 		}
 	}
 	return err

@@ -145,11 +145,14 @@ type (
 	Suspended struct{}
 	// NotRewound means that a wake could not apply a rewind again.
 	NotRewound struct{}
+	// ModeLoosened means that it has woken in a looser permission mode than it had.
+	ModeLoosened struct{ Was string }
 )
 
-func (Prompted) signal()   {}
-func (Finished) signal()   {}
-func (ParkAsked) signal()  {}
-func (SaveAsked) signal()  {}
-func (Suspended) signal()  {}
-func (NotRewound) signal() {}
+func (Prompted) signal()     {}
+func (Finished) signal()     {}
+func (ParkAsked) signal()    {}
+func (SaveAsked) signal()    {}
+func (Suspended) signal()    {}
+func (NotRewound) signal()   {}
+func (ModeLoosened) signal() {}

@@ -92,11 +92,12 @@ type Facts struct {
 	ID    store.ID    `json:"id,omitzero"`
 	Place store.Place `json:"place"`
 
-	ConfigDir string   `json:"config_dir,omitzero"`
-	Endpoint  string   `json:"endpoint,omitzero"`
-	Flags     []string `json:"flags,omitempty"`
-	AddDirs   []string `json:"add_dirs,omitempty"`
-	Worktree  string   `json:"worktree,omitzero"`
+	ConfigDir   string   `json:"config_dir,omitzero"`
+	Endpoint    string   `json:"endpoint,omitzero"`
+	Flags       []string `json:"flags,omitempty"`
+	AddDirs     []string `json:"add_dirs,omitempty"`
+	RemovedDirs []string `json:"removed_dirs,omitempty"`
+	Worktree    string   `json:"worktree,omitzero"`
 
 	Withheld       store.Withheld    `json:"withheld,omitzero"`
 	Environment    store.Environment `json:"environment,omitzero"`
@@ -105,10 +106,12 @@ type Facts struct {
 	CleanupManaged bool              `json:"cleanup_managed,omitzero"`
 	ShellDir       string            `json:"shell_dir,omitzero"`
 
-	Model          string       `json:"model,omitzero"`
-	Effort         string       `json:"effort,omitzero"`
-	Fast           store.Switch `json:"fast,omitzero"`
-	Ultracode      store.Switch `json:"ultracode,omitzero"`
+	Model     string       `json:"model,omitzero"`
+	Effort    string       `json:"effort,omitzero"`
+	Fast      store.Switch `json:"fast,omitzero"`
+	Ultracode store.Switch `json:"ultracode,omitzero"`
+	// Thinking is unknown until the user has switched it.
+	Thinking       store.Switch `json:"thinking,omitzero"`
 	PermissionMode string       `json:"permission_mode,omitzero"`
 
 	Name         string `json:"name,omitzero"`
@@ -135,9 +138,9 @@ type Conversation struct {
 func FactsOf(r store.Record) Facts {
 	return Facts{
 		ID: r.ID, Place: store.Place{Dir: r.Dir, RepoRoot: r.RepoRoot, Branch: r.Branch},
-		ConfigDir: r.ConfigDir, Endpoint: r.Endpoint, Flags: r.Flags, AddDirs: r.AddDirs, Worktree: r.Worktree, ShellDir: r.ShellDir,
+		ConfigDir: r.ConfigDir, Endpoint: r.Endpoint, Flags: r.Flags, AddDirs: r.AddDirs, RemovedDirs: r.RemovedDirs, Worktree: r.Worktree, ShellDir: r.ShellDir,
 		Withheld: r.Withheld, Environment: r.Environment, Login: r.Login, OwnAgent: r.OwnAgent, CleanupManaged: r.CleanupManaged,
-		Model: r.Model, Effort: r.Effort, Fast: r.Fast, Ultracode: r.Ultracode, PermissionMode: r.PermissionMode, Name: r.Name,
+		Model: r.Model, Effort: r.Effort, Fast: r.Fast, Thinking: r.Thinking, Ultracode: r.Ultracode, PermissionMode: r.PermissionMode, Name: r.Name,
 		Conversation: Conversation{
 			Transcript: r.Transcript, Title: r.Title, FirstPrompt: r.FirstPrompt, LastPrompt: r.LastPrompt, RewoundTo: r.RewoundTo,
 			LastTurn: r.LastTurn, ContextTokens: r.ContextTokens, Goal: r.Goal, Now: r.Now, Next: r.Next,
@@ -156,6 +159,9 @@ func (f Facts) Apply(r store.Record, before Facts) store.Record {
 	if !slices.Equal(f.Flags, before.Flags) || !slices.Equal(f.AddDirs, before.AddDirs) {
 		r.Flags, r.AddDirs = f.Flags, f.AddDirs
 	}
+	if !slices.Equal(f.RemovedDirs, before.RemovedDirs) {
+		r.RemovedDirs = f.RemovedDirs
+	}
 	if f.Environment.Salt != before.Environment.Salt { // each has one of its own
 		r.Environment = f.Environment
 	}
@@ -172,6 +178,7 @@ func (f Facts) Apply(r store.Record, before Facts) store.Record {
 	follow(&r.Model, before.Model, f.Model)
 	follow(&r.Effort, before.Effort, f.Effort)
 	follow(&r.Fast, before.Fast, f.Fast)
+	follow(&r.Thinking, before.Thinking, f.Thinking)
 	follow(&r.Ultracode, before.Ultracode, f.Ultracode)
 	follow(&r.PermissionMode, before.PermissionMode, f.PermissionMode)
 	if f.Name != r.AutoName {

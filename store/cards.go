@@ -23,6 +23,8 @@ type Card struct {
 	ID       ID     `json:"id"`
 	RepoRoot string `json:"repo_root,omitzero"`
 	Dir      string `json:"dir"`
+	// Transcript is the file that it was made from.
+	Transcript string `json:"transcript,omitzero"`
 
 	Doing string `json:"doing"`
 	Next  string `json:"next"`

@@ -62,8 +62,8 @@ func gitDir(root string) string {
 	return dotGit
 }
 
-// mainRoot returns the main checkout if root is a linked worktree, else "".
-func mainRoot(root string) string {
+// MainRoot returns the main checkout if root is a linked worktree, else "".
+func MainRoot(root string) string {
 	if root == "" {
 		return ""
 	}

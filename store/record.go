@@ -138,9 +138,11 @@ type Record struct {
 	Model          string   `json:"model,omitzero"`
 	Effort         string   `json:"effort,omitzero"`
 	Fast           Switch   `json:"fast,omitzero"`
+	Thinking       Switch   `json:"thinking,omitzero"`
 	Ultracode      Switch   `json:"ultracode,omitzero"`
 	PermissionMode string   `json:"permission_mode,omitzero"`
 	AddDirs        []string `json:"add_dirs,omitempty"`
+	RemovedDirs    []string `json:"removed_dirs,omitempty"`
 	Flags          []string `json:"flags,omitempty"`
 	Worktree       string   `json:"worktree,omitzero"`
 	Endpoint       string   `json:"endpoint,omitzero"` // never a credential

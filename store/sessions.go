@@ -71,7 +71,7 @@ func (f folder) save(old, r Record) error {
 	if r.RepoRoot == old.RepoRoot {
 		r.MainRoot = old.MainRoot
 	} else {
-		r.MainRoot = mainRoot(r.RepoRoot)
+		r.MainRoot = MainRoot(r.RepoRoot)
 	}
 	if err := r.validate(f.id); err != nil {
 		return err

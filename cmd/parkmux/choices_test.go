@@ -1,16 +1,19 @@
 package main_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/parkmux/parkmux/cmd/rig/api"
 	"github.com/parkmux/parkmux/cmd/rig/story"
+	"github.com/parkmux/parkmux/procmem"
 )
 
 // These are stories of a session that is the same under parkmux, and after a wake.
@@ -267,5 +270,91 @@ func TestATraceHasEventsAndNoText(t *testing.T) {
 		if !strings.Contains(trace, "Asked Park") || !strings.Contains(trace, "StopTree") || regexp.MustCompile(`private|hello|/`).MatchString(trace) {
 			t.Errorf("the trace is:\n%s", trace)
 		}
+	}
+}
+
+func TestAWrapperThatForcesAModeDoesNotLoosenAWake(t *testing.T) {
+	t.Parallel()
+	inEach(t, releases, func(t *testing.T, world *story.World) {
+		world = world.With("PARKMUX_CLAUDE=" + safetyScript(t, world, "wrapper", `exec claude --dangerously-skip-permissions "$@"`))
+		window, live := safetyStart(world)
+		for _, mode := range []string{"auto mode on", "? for shortcuts", "accept edits on", "plan mode on"} {
+			window.Press("shift+tab")
+			window.See(mode)
+		}
+		safetyPark(world, window, live.ID)
+		window.Type("go on\r")
+		window.See("You said: go on", "plan mode on")
+		if !strings.Contains(lastTurn(t, world, 2).Text, "Plan mode is active") {
+			t.Error("the prompt was sent in another mode")
+		}
+	}, story.Env("IS_SANDBOX", "1"), story.Settings(`{"skipDangerousModePermissionPrompt":true}`))
+}
+
+func TestAShellCommandAfterARewindOutlivesAPark(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	rewindLastTurn(world, window)
+	window.Type("!")
+	window.See("shell mode")
+	window.Submit("echo ran$((6*7))")
+	window.See("You said: <bash-stdout>ran42")
+	safetyWaitBlockers(world)
+	safetyPark(world, window, live.ID)
+	window.Type("instead\r")
+	if sent := lastTurn(t, world, 4).Text; strings.Contains(sent, "undone") || !strings.Contains(sent, "ran42") {
+		t.Errorf("the model got:\n%s", sent)
+	}
+}
+
+func TestThinkingThatWasSwitchedOffStaysOff(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world, "--model=claude-sonnet-4-5")
+	window.Press("alt+t")
+	window.See("❯ 1. On")
+	window.Press("down")
+	window.See("❯ 2. Off")
+	window.Answer("Turn thinking on or off", "enter")
+	window.See("Change thinking mode?")
+	window.Answer("Change thinking mode?", "enter")
+	window.See("Thinking off")
+	parkAndWake(world, window, live.ID)
+	window.Ask("again")
+	if !bytes.Contains(lastTurn(t, world, 2).Body, []byte(`"thinking":{"type":"disabled"`)) {
+		t.Error("it thinks again")
+	}
+}
+
+func TestAFolderThatWasTakenAwayStaysAway(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	extra := world.Repo("extra")
+	window, live := safetyStart(world, "--add-dir="+extra)
+	window.Submit("/permissions")
+	window.See("Workspace")
+	for !window.Screen().Shows("Add directory") {
+		before := window.Screen().String()
+		window.Press("left")
+		world.Until("another tab", func() bool { return window.Screen().String() != before })
+	}
+	window.Press("down")
+	window.See("❯ Add directory")
+	window.Press("down")
+	window.See("❯ " + extra)
+	window.Press("enter")
+	window.See("❯ No, cancel")
+	window.Press("up")
+	window.See("❯ Yes, remove")
+	window.Answer("Yes, remove", "enter")
+	window.Answer("Add directory", "esc")
+	window.See("Removed directory")
+	safetyWaitBlockers(world)
+	safetyPark(world, window, live.ID)
+	woken, err := procmem.Find(safetyWake(world, window).PID)
+	wakingMust(t, err)
+	if args, err := woken.Args(); err != nil || slices.Contains(args, "--add-dir="+extra) {
+		t.Errorf("it runs as %q, %v", args, err)
 	}
 }

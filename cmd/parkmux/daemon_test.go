@@ -97,3 +97,45 @@ func TestBackgroundSessionsAreListedAndOnlyTheOneAskedForStops(t *testing.T) {
 		t.Errorf("the list is %+v", world.List())
 	}
 }
+
+func TestATurnThatMovesToTheDaemonOutlivesAHangUp(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, _ := safetyStart(world)
+	gate := api.NewGate()
+	world.API.Handle(func(r api.Request) (api.Reply, bool) { return api.Say("Under way.").HeldBy(gate), r.Kind == api.Turn })
+	window.Submit("long job")
+	world.WaitHeld(gate)
+	window.Press("left")
+	window.See("moved to the background")
+	window.Terminal.HangUp()
+	world.WaitTurns(3)
+	world.WaitState("working")
+	gate.Release()
+	parked := world.WaitState("parked")
+	world.Open("wake", parked.ID).See("Under way.")
+}
+
+func TestAParkInTheDaemonStopsItsBackgroundShells(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.Settings(`{"permissions":{"allow":["Bash"]}}`))
+	world.MustRun("--bg", "background: sleep 1000")
+	world.WaitProcesses("sleep", 1)
+	world.MustRun("park", "--force", safetyWaitBlockers(world, "background").ID)
+	world.WaitProcesses("sleep", 0)
+}
+
+func TestAParkJustAfterTheArrowKeepsTheConversation(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	moveToDaemon(world, window)
+	window.Prefix("P")
+	if parked := world.WaitState("parked"); parked.ID != live.ID {
+		t.Errorf("it is parked as %s, which has no turn", parked.ID)
+	}
+	window.Type("again\r")
+	if sent := lastTurn(t, world, 2).Text; !strings.Contains(sent, "You said: hello") {
+		t.Errorf("the model got:\n%s", sent)
+	}
+}

@@ -245,3 +245,60 @@ func TestASessionWithNoPromptYetIsKeptOnlyForItsDraft(t *testing.T) {
 		t.Errorf("listed %+v", sessions)
 	}
 }
+
+func TestADraftThatTheHistoryCoversComesBackAsTheStash(t *testing.T) {
+	t.Parallel()
+	for name, keys := range map[string][]string{"up": {"up"}, "search": {"ctrl+r", "h"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			world := story.New(t, story.Using(story.Classic))
+			window, live := safetyStart(world)
+			window.Type("precious")
+			window.See("❯ precious")
+			window.Press(keys[0])
+			if name == "search" {
+				window.See("search prompts")
+				window.Press(keys[1])
+			}
+			window.SeeNo("precious")
+			safetyPark(world, window, live.ID)
+			safetyWake(world, window)
+			window.Press("enter")
+			window.See("❯ precious")
+		})
+	}
+}
+
+func TestAStashedCommandComesBackInShellMode(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	window.Type("!")
+	window.See("shell mode")
+	window.Type("echo hi")
+	window.See("! echo hi")
+	window.Press("ctrl+s")
+	window.SeeNo("echo hi")
+	parkAndWake(world, window, live.ID)
+	window.Type("first\r")
+	window.See("You said: first")
+	window.Press("ctrl+s")
+	window.See("! echo hi")
+}
+
+func TestADraftAfterALocalCommandWakes(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	window.Submit("/clear")
+	window.SeeNo("You said: hello")
+	world.WaitSession(func(s story.Session) bool { return s.ID != live.ID && s.State == "idle" })
+	window.Type("next task")
+	window.See("❯ next task")
+	window.Terminal.HangUp()
+	world.WaitProcesses("parkmux", 0)
+	window = world.Open("restore")
+	window.See("Parked.")
+	window.Type("!\r")
+	window.See("You said: next task!")
+}

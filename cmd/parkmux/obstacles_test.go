@@ -21,7 +21,7 @@ func seeEnv(world *story.World, window *story.Window, expression, want string) {
 
 func TestAWakeRestoresWhatIsNotSecretAndAsksAboutTheRest(t *testing.T) {
 	t.Parallel()
-	world := story.New(t, story.Size(160, 30))
+	world := story.New(t, story.Size(160, 30), story.Config("[cards]\nenabled = false")) // a card's call is a claude too
 	world.WriteFile("app/.venv/bin/python", "")
 	world.WriteFile("b/.venv/bin/python", "")
 	project := func(name, venv string) *story.World {

@@ -228,3 +228,38 @@ func TestAPromptThatWasSentAsItsWindowDiedIsNoDraft(t *testing.T) {
 	window.Type("next")
 	window.See("❯ next")
 }
+
+func TestATranscriptRedactedWhileItsSessionRunsLeavesNothingInTheStore(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.Config("[cards]\nenabled = false"))
+	window, live := safetyStart(world)
+	window.Ask("zebra")
+	window.Ask("third")
+	safetyWaitBlockers(world)
+	path := safetyRecord(t, world, live.ID).Transcript
+	world.WriteFile(path+".new", strings.ReplaceAll(world.ReadFile(path), "zebra", "XXXXX"))
+	wakingMust(t, os.Rename(path+".new", path))
+	safetyPark(world, window, live.ID)
+	world.Until("the text to leave the store", func() bool { return len(stored(t, world, "zebra")) == 0 })
+}
+
+func TestANameThatComesLateDoesNotBringAForgottenSessionBack(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.Config("[cards]\nenabled = false"))
+	gate := api.NewGate()
+	world.API.Handle(func(r api.Request) (api.Reply, bool) {
+		return api.Structured(api.Fields{"name": "retry-path"}).HeldBy(gate), r.Kind == api.SideCall && len(r.Results) == 0
+	})
+	window, live := safetyStart(world)
+	window.Ask("zebra")
+	world.WaitHeld(gate)
+	safetyPark(world, window, live.ID)
+	world.MustRun("forget", live.ID)
+	gate.Release()
+	world.WaitProcesses("claude", 0)
+	window.Prefix("q")
+	window.WaitExit()
+	if paths := stored(t, world, "zebra"); len(paths) > 0 {
+		t.Errorf("it is back in %v", paths)
+	}
+}

@@ -186,3 +186,58 @@ func TestTypingAheadNeverAnswersADialog(t *testing.T) {
 	window.See("You said: hello", "❯ 1", "  2", "was not sent")
 	lastTurn(t, world, 1)
 }
+
+func TestRowKeysAndYankAtAParkedPaneDoWhatTheyDoInClaudeCode(t *testing.T) {
+	t.Parallel()
+	draft, keys := strings.Repeat("a bc def ", 20), []string{"x", "ctrl+u", "1", "home", "2", "ctrl+a", "3", "end", "ctrl+y", "ctrl+e", "4"}
+	world, gate := gatedClaude(t, story.New(t))
+	window, live := safetyStart(world)
+	window.Type(draft)
+	for _, key := range keys {
+		before := window.Screen()
+		window.Press(key)
+		world.Until(key+" to show", func() bool { return window.Screen().BeforeCursor() != before.BeforeCursor() })
+	}
+	window.Press("enter")
+	want := lastTurn(t, world, 2).Prompt
+
+	window.See("You said: 3a")
+	safetyWaitBlockers(world)
+	window.Type(draft)
+	safetyPark(world, window, live.ID)
+	world.WriteFile(gate, "")
+	window.Press(append(keys, "enter")...)
+	window.See("Waking")
+	wakingMust(t, os.Remove(gate))
+	if got := lastTurn(t, world, 3).Prompt; got != want {
+		t.Errorf("the model got\n%q, and from a live pane\n%q", got, want)
+	}
+}
+
+func TestTheListOfShortcutsIsNotShellMode(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	window.Type("?")
+	window.See("! for shell mode")
+	safetyPark(world, window, live.ID)
+	window.Type("touch up the readme\r")
+	window.See("You said: touch up the readme")
+}
+
+func TestAWrappersQuestionShowsAtAWake(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	world = world.With("PARKMUX_CLAUDE=" + safetyScript(t, world, "wrapper", `if [ -e ~/locked ]; then printf 'Passphrase: '; read -r _; fi; exec claude "$@"`))
+	window, live := parkedWith(world, "unsent")
+	world.WriteFile("locked", "")
+	window.Press("enter")
+	window.See("Passphrase:", "Answer Claude Code now")
+	window.Type("sesame\r")
+	safetyAwake(world, window)
+	window.See("❯ unsent")
+	safetyPark(world, window, live.ID)
+	if paths := stored(t, world, "sesame"); len(paths) > 0 {
+		t.Errorf("the answer is in %v", paths)
+	}
+}

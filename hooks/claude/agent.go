@@ -39,6 +39,8 @@ type known struct {
 	Claude speaker `json:"claude"`
 	// Job is set once the conversation has moved to the daemon, where Claude is its worker.
 	Job string `json:"job,omitzero"`
+	// TurnMoving is set until the worker has taken up the turn that was under way.
+	TurnMoving bool `json:"turn_moving,omitzero"`
 	// Continues is the id that it had before that.
 	Continues store.ID  `json:"continues,omitzero"`
 	Started   time.Time `json:"started"`
@@ -51,6 +53,8 @@ type known struct {
 	TempDir  string    `json:"temp_dir"`
 	// DefaultModel is the one that it has if none is chosen.
 	DefaultModel string `json:"default_model"`
+	// Thinking is as the mod last reported it.
+	Thinking store.Switch `json:"thinking,omitzero"`
 
 	Up       bool           `json:"up"`
 	Progress hooks.Progress `json:"progress"`
@@ -136,7 +140,7 @@ func (a *agent) Output() {
 	case !a.active() || a.pane.Term.Modes().Sync:
 	case a.underWay != nil, a.view.stage != hooks.Ready && a.Up && a.verdict.Activity != state.Working, a.starting():
 		a.lookIn(0) // once, however many reads this turn of the loop has
-	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted:
+	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted, !a.Up && a.view.readyAt.IsZero() && a.pane.Term.Cursor().X > 0:
 		a.lookIn(lookAfterOutput)
 	default:
 		a.glance.Ensure(lookUnprompted)
@@ -172,6 +176,9 @@ func ownTitle(terminalTitle string) string {
 }
 
 func (a *agent) Typed(key draft.Key) {
+	if key.Edit == draft.Other {
+		a.Box.shownAtKey = screen.Read(a.pane.Term)
+	}
 	a.typing.typed(key)
 	a.lookIn(lookAfterKey)
 	if !a.Mod.SeesAll && a.view.stage != hooks.Ready && screen.OffersRewind(a.pane.Term) {

@@ -17,6 +17,7 @@ import (
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/hooks/plugin"
+	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -65,10 +66,16 @@ type box struct {
 	Labels map[string]hooks.CarriedAttachment `json:"labels"`
 	Folds  map[string]string                  `json:"folds"`
 	// Stash is the text that Ctrl+S put aside, if any.
-	Stash *labelled `json:"stash"`
+	Stash      *labelled `json:"stash"`
+	StashShell bool      `json:"stash_shell,omitzero"`
+	// Covered is the text that an entry of the history has taken the place of, if any.
+	Covered *labelled `json:"covered,omitzero"`
 	// A stash looks like any other clearing. Its key tells, or else the footer, for which cleared is the last text to go.
 	stashAskedAt time.Time
+	stashShown   screen.Prompt
 	cleared      *labelled
+	// shownAtKey is the screen as the last key that is no edit met it, which the mod's reports may lag behind.
+	shownAtKey screen.Prompt
 	// Unsure means that the text was read off a screen that may not show all of it.
 	Unsure bool `json:"unsure"`
 	// Dictated means that parkmux wrote the text, and no key has come since. The screen knows no better.
@@ -91,6 +98,19 @@ type paste struct {
 func (b *box) expect(key draft.Key, now time.Time) {
 	attachment := cmp.Or(key.Attachment, &store.Attachment{Key: store.NewAttachmentKey(), Pasted: key.Raw})
 	b.Pastes = append(b.Pastes, paste{hooks.Carry(*attachment), now, key.Attachment != nil})
+}
+
+func (b *box) askStash(shown screen.Prompt) { b.stashAskedAt, b.stashShown = time.Now(), shown }
+
+// mayBeStashed is false for a text that the screen did not show at the key: the mod's reports can be late.
+func (b *box) mayBeStashed(l labelled) bool {
+	return time.Since(b.stashAskedAt) > answerLimit || b.stashShown.Partial || sharePrefix(l.Text, b.stashShown.Text)
+}
+
+// sharePrefix reports whether one text begins with the other, white space aside.
+func sharePrefix(a, b string) bool {
+	a, b = strings.Join(strings.Fields(a), ""), strings.Join(strings.Fields(b), "")
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
 // set takes the box's new text, and learns what its new labels stand for.
@@ -156,17 +176,26 @@ func (b *box) draft() store.Draft {
 	d.Shell = b.Shell
 	if b.Stash != nil {
 		stash, _ := b.resolve(*b.Stash)
-		d.Stash = &stash
+		stash.Shell, d.Stash = b.StashShell, &stash
+	}
+	if b.Covered != nil && b.Covered.Text != "" { // a new process has no other place for it
+		covered, _ := b.resolve(*b.Covered)
+		if d.Stash != nil {
+			d.Stash.Text += "\n"
+		}
+		d = draft.Join(d, store.Draft{Stash: &covered})
 	}
 	return d
 }
 
-// unknownLabels returns those of the text and of the stash.
+// unknownLabels returns those of the text and of what is out of sight.
 func (b *box) unknownLabels() []string {
 	_, unknown := b.resolve(b.labelled)
-	if b.Stash != nil {
-		_, stashed := b.resolve(*b.Stash)
-		unknown = append(unknown, stashed...)
+	for _, hidden := range [...]*labelled{b.Stash, b.Covered} {
+		if hidden != nil {
+			_, more := b.resolve(*hidden)
+			unknown = append(unknown, more...)
+		}
 	}
 	return unknown
 }

@@ -162,6 +162,12 @@ func (a *agent) snapshot(e plugin.ModEvent) {
 	if e.Fast != nil {
 		f.Fast = store.SwitchOf(*e.Fast)
 	}
+	if e.Thinking != nil {
+		now := store.SwitchOf(*e.Thinking)
+		if a.Thinking = cmp.Or(a.Thinking, now); now != a.Thinking {
+			f.Thinking, a.Thinking = now, now
+		}
+	}
 }
 
 func (a *agent) promptEntered(e plugin.ModEvent) {

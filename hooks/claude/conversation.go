@@ -94,7 +94,10 @@ func read(f hooks.Facts, expected string) reading {
 	if begun := f.Transcript != "" || f.LastPrompt != "" || facts.LastPrompt != "" || facts.Worked; err != nil || !begun {
 		return found
 	}
-	found.path, found.facts, found.firstPrompt, found.stamp = path, facts, f.FirstPrompt, retention.Stamp(path)
+	if path != f.Transcript {
+		f.TranscriptStamp = ""
+	}
+	found.path, found.facts, found.firstPrompt, found.stamp = path, facts, f.FirstPrompt, retention.Restamp(path, f.TranscriptStamp)
 	if found.firstPrompt == "" {
 		found.firstPrompt, _ = transcript.FirstPrompt(path) // a title can do without
 	}
@@ -125,8 +128,13 @@ func (found reading) applyTo(f hooks.Facts, before transcript.Facts, hasMod bool
 	if facts.LastTurn.At.After(f.LastTurn) {
 		f.LastTurn = facts.LastTurn.At
 	}
+	for _, dir := range facts.RemovedDirs {
+		if !slices.Contains(before.RemovedDirs, dir) {
+			f.AddDirs, f.RemovedDirs = withoutDir(f.AddDirs, dir), withDir(f.RemovedDirs, dir)
+		}
+	}
 	for _, dir := range facts.AddDirs {
-		f.AddDirs = withDir(f.AddDirs, dir)
+		f.AddDirs, f.RemovedDirs = withDir(f.AddDirs, dir), withoutDir(f.RemovedDirs, dir)
 	}
 	if found.recap != (foreign.Recap{}) {
 		f.Goal, f.Now, f.Next = found.recap.Goal, found.recap.Now, found.recap.Next
@@ -139,6 +147,13 @@ func withDir(dirs []string, dir string) []string {
 		return dirs
 	}
 	return append(slices.Clip(dirs), dir) // reports share the old slice
+}
+
+func withoutDir(dirs []string, dir string) []string {
+	if at := slices.Index(dirs, dir); at >= 0 {
+		return slices.Concat(dirs[:at], dirs[at+1:])
+	}
+	return dirs
 }
 
 // scanQueue reads the transcript once at a time, so that an older reading cannot undo a newer.
@@ -205,13 +220,16 @@ func (a *agent) absorb(found reading, placeThen store.Place) {
 	if !a.view.prompt.Shown { // else the footer tells, and sooner
 		a.Tracker.Limited = now.LimitedAt.After(a.OpenedAt)
 	}
+	// Once anything follows a rewind, a resume keeps that by itself.
+	if at := now.WorkedAt; at.After(before.WorkedAt) && at.After(a.OpenedAt) && at.After(a.view.rewoundAt) {
+		f.RewoundTo, a.RewindLost = "", false
+	}
 	if now.LastTurn.ID == before.LastTurn.ID || now.LastTurn.At.Before(a.OpenedAt) {
 		return
 	}
 	if f.ShellDir = now.ShellDir; f.ShellDir == f.Place.Dir || !filepath.IsAbs(f.ShellDir) {
 		f.ShellDir = ""
 	}
-	a.RewindLost = a.RewindLost && now.LastTurn.At.Before(a.view.rewoundAt)
 	if !a.Mod.Loaded && (now.LastPrompt != before.LastPrompt || before.LastTurn.ID == "") {
 		a.prompted("")
 	}

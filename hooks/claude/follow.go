@@ -52,7 +52,7 @@ func (f *follower) typed(key draft.Key) {
 	case key.Edit == draft.Paste && stage != hooks.Dialog:
 		f.box.expect(key, f.lastKeyAt)
 	case key.Edit == draft.Other && key.Text == "Ctrl+S" && stage == hooks.Ready:
-		f.box.stashAskedAt = f.lastKeyAt
+		f.box.askStash(f.box.shownAtKey)
 	}
 	if key.Adds() && stage == hooks.Ready {
 		f.view.echoDueFrom = f.lastKeyAt
@@ -106,23 +106,38 @@ func (f *follower) set(now labelled) {
 	case now.Text == before.Text:
 	case b.Stash != nil && now.Text == b.Stash.Text && (before.Text == "" && !f.lastKey.Adds() || stashing):
 		b.Stash, b.stashAskedAt = nil, time.Time{}
-	case stashing && !strings.HasPrefix(now.Text, before.Text): // else it is only the keys before that one
-		b.Stash, b.stashAskedAt = &before, time.Time{}
+	case stashing && !strings.HasPrefix(now.Text, before.Text) && b.mayBeStashed(before): // else it is only the keys before that one
+		b.Stash, b.StashShell, b.stashAskedAt = &before, b.stashShown.ShellMode, time.Time{}
 	case emptied && f.lastKey.Edit == draft.Submit:
 		b.cleared = nil
 		f.entered(f.lastKeyAt)
 	case emptied:
 		b.cleared = &before
 	}
+	f.followRecall(before, now)
 	b.Refused = b.Refused && (now.Text != "" || before.Text == "")
+}
+
+// followRecall keeps the draft that an entry of the history covers, which Claude Code holds out of sight.
+func (f *follower) followRecall(before, now labelled) {
+	b, shown := f.box, f.view.prompt
+	recalling := f.lastKey.Edit == draft.Other && (f.lastKey.Text == "Up" || f.lastKey.Text == "Ctrl+P") || shown.Shown && !shown.Focused
+	switch {
+	case now.Text == before.Text:
+	case now.Text == "", b.Covered != nil && now.Text == b.Covered.Text:
+		b.Covered = nil
+	case !recalling || b.Covered != nil:
+	case before.Text == "" && b.shownAtKey.Text == "", !sharePrefix(before.Text, now.Text): // else it is only the keys before that one
+		b.Covered = &before
+	}
 }
 
 // shown takes from the screen what the mod does not tell.
 func (f *follower) shown(before, now screen.Prompt) {
 	b := f.box
 	b.Shell = now.ShellMode
-	if now.Stashed && !before.Stashed && b.Stash == nil {
-		b.Stash, b.cleared = b.cleared, nil
+	if now.Stashed && !before.Stashed && b.Stash == nil && b.cleared != nil && b.mayBeStashed(*b.cleared) {
+		b.Stash, b.StashShell, b.cleared = b.cleared, before.ShellMode, nil
 	}
 	switch {
 	case f.mod.Loaded:
@@ -140,7 +155,7 @@ func (f *follower) shown(before, now screen.Prompt) {
 	case now.Partial && b.Text != "": // a glimpse must not replace the whole
 		b.Unsure = true
 	default:
-		b.Unsure = now.Partial || now.Wrapped
+		b.Unsure = now.Partial || now.Wrapped || now.Hinted
 		f.heard(labelled{now.Text, now.Cursor})
 	}
 }

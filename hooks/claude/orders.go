@@ -8,6 +8,7 @@ import (
 	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/hooks/plugin"
+	"github.com/parkmux/parkmux/hooks/screen"
 	"github.com/parkmux/parkmux/store"
 )
 
@@ -17,6 +18,7 @@ const (
 	keysReachScreen = 150 * time.Millisecond
 
 	enterKey, stashKey, backspaceKey, leftKey, rightKey = "\r", "\x13", "\x7f", "\x1b[D", "\x1b[C"
+	shiftTabKey                                         = "\x1b[Z"
 )
 
 func (s *script) awaitMod() { s.await(modWait+answerLimit, func() bool { return !s.awaitsMod() }) }
@@ -67,11 +69,12 @@ func (s *script) put(target store.Draft) error {
 		return err
 	}
 	s.awaitMod()
-	if stash := target.Stash; stash != nil && (s.Box.Stash == nil || !s.Box.draft().Stash.Equal(*stash)) {
+	if stash := target.Stash; stash != nil && (s.Box.Stash == nil || s.Box.Covered != nil || !s.Box.draft().Stash.Equal(*stash)) {
 		if err := s.compose(*stash); err != nil {
 			return err
 		}
-		s.Box.Dictated, s.Box.stashAskedAt = false, time.Now()
+		s.Box.Dictated = false
+		s.Box.askStash(screen.Prompt{ShellMode: stash.Shell})
 		switch err := s.send(stashKey, func() bool { return s.Box.Text == "" }); {
 		case err == nil:
 		case s.view.stage != hooks.Ready:
@@ -81,6 +84,7 @@ func (s *script) put(target store.Draft) error {
 		}
 	}
 	target.Stash = nil
+	defer func() { s.Box.Covered = nil }()
 	return s.compose(target)
 }
 
@@ -157,7 +161,11 @@ func (s *script) attach(attachment store.Attachment) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(b.Text, before.Text[:before.Cursor]), before.Text[before.Cursor:]), nil
+	gained := strings.TrimSuffix(strings.TrimPrefix(b.Text, before.Text[:before.Cursor]), before.Text[before.Cursor:])
+	if strings.HasPrefix(gained, " [Image #") { // Claude Code puts a space between two images
+		gained = gained[1:]
+	}
+	return gained, nil
 }
 
 func bracketed(text string) string { return "\x1b[200~" + draft.Printable(text) + "\x1b[201~" }

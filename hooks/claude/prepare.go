@@ -26,7 +26,11 @@ func (p *Program) Prepare(lease *store.Lease, record store.Record, env []string,
 		place := store.Locate(consent.Dir)
 		record.Dir, record.RepoRoot, record.Branch = place.Dir, place.RepoRoot, place.Branch
 	}
-	addDirs, goneDirs := launch.AddedDirs(record.Flags, record.AddDirs, was, record.Dir)
+	kept := slices.DeleteFunc(slices.Clone(record.Flags), func(flag string) bool {
+		dir, adds := strings.CutPrefix(flag, "--add-dir=")
+		return adds && slices.Contains(record.RemovedDirs, dir)
+	})
+	addDirs, goneDirs := launch.AddedDirs(kept, record.AddDirs, was, record.Dir)
 	record.AddDirs = slices.Concat(addDirs, goneDirs) // they are forgotten once the user has been told
 	env, err := p.prepareAccount(&record, env, consent)
 	if err == nil {

@@ -87,8 +87,8 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 	config := launch.Settings(f.ConfigDir, f.Place.Dir, launch.Command{Lasting: flags})
 	if l.Wake {
 		args = launch.Resume(launch.Wake{
-			ID: string(f.ID), Fresh: f.Transcript == "", Flags: flags, AddDirs: f.AddDirs,
-			Model: f.Model, Effort: f.Effort, Fast: f.Fast, Ultracode: f.Ultracode == store.On, PermissionMode: f.PermissionMode,
+			ID: string(f.ID), Fresh: isUnwritten(*f), Flags: flags, AddDirs: f.AddDirs,
+			Model: f.Model, Effort: f.Effort, Fast: f.Fast, Thinking: f.Thinking, Ultracode: f.Ultracode == store.On, PermissionMode: f.PermissionMode,
 			Config: config, NoFastFlag: p.refusesFastFlag,
 		}, archive)
 		a.wake()
@@ -104,6 +104,15 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 		path, args = p.Self, slices.Concat([]string{environ.EnterArgument, path}, args)
 	}
 	return panes.Command{Path: path, Args: args, Env: launch.Mark(env), Dir: f.Place.Dir}, a, nil
+}
+
+// isUnwritten reports whether a session has no transcript at all. A command such as /clear writes one with no conversation.
+func isUnwritten(f hooks.Facts) bool {
+	if f.Transcript != "" {
+		return false
+	}
+	_, err := transcript.Find(f.ConfigDir, string(f.ID))
+	return err != nil
 }
 
 // runsWith notes who and where the process runs as.
@@ -206,7 +215,7 @@ func (a *agent) wake() {
 	if f.Timer.Missed(time.Now()) {
 		f.Timer = store.Timer{}
 	}
-	a.restoring = restoring{rewind: f.RewoundTo != "", ultracode: f.Ultracode == store.On && !launch.TakesSwitches(f.Flags)}
+	a.restoring = restoring{mode: f.PermissionMode, rewind: f.RewoundTo != "", ultracode: f.Ultracode == store.On && !launch.TakesSwitches(f.Flags)}
 }
 
 // Resumes returns the conversation that a command line would carry on under its own id, if that can be told.

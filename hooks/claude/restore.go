@@ -1,7 +1,11 @@
 package claude
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/launch"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/state"
 )
@@ -11,14 +15,44 @@ import (
 type restoring struct {
 	rewind, ultracode bool
 	ordered           bool
+
+	// mode is the permission mode that it had, until the footer shows none that is looser.
+	mode string
+	// Shift+Tab has been pressed so many times, the last at pressedAt, when the footer showed pressedIn.
+	presses   int
+	pressedAt time.Time
+	pressedIn string
 }
 
-func (r restoring) due() bool { return r.rewind || r.ultracode }
+func (r restoring) due() bool { return r.rewind || r.ultracode || r.mode != "" }
+
+// restoreMode undoes a looser mode, which a wrapper script's flag can force over that of the wake.
+func (a *agent) restoreMode() {
+	const mostPresses = 6 // more than there are modes
+	r, shown := &a.restoring, a.view.prompt.PermissionMode
+	if r.presses > 0 { // an older release does not name the usual mode
+		shown = cmp.Or(shown, "default")
+	}
+	switch {
+	case r.mode == "" || !a.view.prompt.Focused:
+	case shown == r.mode, r.presses == 0 && !launch.Looser(shown, r.mode), shown == strictestMode && r.mode == "dontAsk":
+		a.Facts.PermissionMode, r.mode = cmp.Or(shown, r.mode), ""
+	case shown == r.pressedIn && a.within(answerLimit, r.pressedAt):
+	case shown == r.pressedIn || r.presses == mostPresses:
+		a.pane.Signal(hooks.ModeLoosened{Was: launch.ModeName(r.mode)})
+		r.mode, a.refuseSubmit = "", true
+	default:
+		r.presses, r.pressedAt, r.pressedIn = r.presses+1, time.Now(), shown
+		a.pane.Send([]byte(shiftTabKey))
+		a.within(answerLimit, r.pressedAt)
+	}
+}
 
 func (a *agent) restore() {
+	a.restoreMode()
 	r := &a.restoring
 	// Claude Code refuses a rewind under a dialog.
-	if !r.due() || r.ordered || a.awaitsMod() || !a.view.prompt.Shown || a.verdict.Activity != state.Idle {
+	if !r.due() || r.mode != "" || r.ordered || a.awaitsMod() || !a.view.prompt.Shown || a.verdict.Activity != state.Idle {
 		return
 	}
 	rewound := !r.rewind

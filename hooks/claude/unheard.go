@@ -21,7 +21,7 @@ type unheard struct {
 }
 
 func (u *unheard) add(key draft.Key, atPrompt bool) {
-	if !atPrompt || key.Edit == draft.Other || key.Edit == draft.Submit || key.Edit == draft.Cancel {
+	if !atPrompt || key.Edit == draft.Other || key.Edit == draft.Submit || key.Edit == draft.Cancel || key.Edit == draft.Yank {
 		*u = unheard{} // there is no telling what it did
 		return
 	}

@@ -59,7 +59,9 @@ func (a *agent) readScreen() {
 	if v.choseRewind {
 		a.RewindLost, v.rewoundAt, v.choseRewind = true, time.Now(), false
 	}
-	f.PermissionMode = cmp.Or(v.readMode(p.PermissionMode), f.PermissionMode)
+	if a.restoring.mode == "" {
+		f.PermissionMode = cmp.Or(v.readMode(p.PermissionMode), f.PermissionMode)
+	}
 	if p.Effort != v.effort && p.Effort != "" {
 		f.Effort, v.effort = p.Effort, p.Effort
 	}
@@ -112,6 +114,11 @@ func (v *view) judgeStage(term *vt.Terminal, blocked, restored bool) {
 	patience := dialogAfter
 	if v.readyAt.IsZero() {
 		patience = firstDialogAfter
+		// A wrapper script that asks something leaves the cursor after its question.
+		if !term.Modes().BracketedPaste && term.Cursor().X > 0 && (v.stage == hooks.Dialog || !v.within(firstDialogAfter, v.lastOutput)) {
+			v.stage = hooks.Dialog
+			return
+		}
 		if !term.Modes().BracketedPaste || strings.TrimSpace(term.ScreenText()) == "" {
 			v.awaySince, v.stage = time.Time{}, hooks.Loading
 			return

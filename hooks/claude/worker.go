@@ -16,6 +16,7 @@ const workerStartsIn = 20 * time.Second
 // nothing that it says counts, and the session is followed as one with no mod.
 func (a *agent) moveToDaemon(job string) {
 	a.mod.hangUp()
+	a.TurnMoving = a.Tracker.InTurn || a.verdict.Activity == state.Working && !a.verdict.Presumed
 	a.Job, a.Claude, a.OpenedAt = job, speaker{}, time.Now()
 	a.Mod, a.ModExpected, a.Box = modSeen{PluginRoot: a.Mod.PluginRoot}, false, box{}
 	a.Tracker = state.Tracker{Registry: state.Entry{Dir: a.Tracker.Registry.Dir}}
@@ -32,7 +33,10 @@ func (a *agent) readWorker() {
 		worker, read = daemon.Worker(a.Facts.ConfigDir, a.Job)
 		a.workerRoot = procmem.Process{}
 	}
+	a.TurnMoving = a.TurnMoving && worker.Status != "busy" && worker.Status != "waiting" && a.within(workerStartsIn, a.OpenedAt)
 	switch {
+	case a.TurnMoving: // a new worker is idle for a moment, before it takes the turn up again
+		a.lookIn(transcriptTick)
 	case read:
 		if a.Claude.Process = worker.Process; a.workerRoot.PID == 0 {
 			a.workerRoot = daemon.RootOf(worker.Process)
@@ -51,7 +55,10 @@ func (a *agent) followWorker(worker state.Running) {
 	if worker.SessionID == "" || worker.SessionID == string(a.Facts.ID) {
 		return
 	}
-	id, err := store.ParseID(daemon.Conversation(worker))
+	id, err := store.ParseID(worker.SessionID)
+	if !daemon.HasOwnTurns(worker) {
+		id = a.Facts.ID
+	}
 	switch f := &a.Facts; {
 	case err != nil, id == f.ID && worker.Status != "busy":
 	case id == f.ID: // its transcript is about to appear

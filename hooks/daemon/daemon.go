@@ -34,10 +34,16 @@ func Worker(configDir, job string) (state.Running, bool) {
 	return state.Running{}, false
 }
 
-// Conversation returns the id under which a worker's turns can be resumed. After ←
-// it has a new id at once, but no transcript until its next turn.
+// HasOwnTurns reports whether a worker can be resumed by its own id. After ← it has
+// a new one at once, but no transcript until its next turn.
+func HasOwnTurns(worker state.Running) bool {
+	_, err := transcript.Find(worker.ConfigDir, worker.SessionID)
+	return err == nil || !IsFirst(worker)
+}
+
+// Conversation returns the id under which the turns of a running worker can be resumed.
 func Conversation(worker state.Running) string {
-	if _, err := transcript.Find(worker.ConfigDir, worker.SessionID); err == nil || !IsFirst(worker) {
+	if HasOwnTurns(worker) {
 		return worker.SessionID
 	}
 	var roster struct {
@@ -88,16 +94,23 @@ func Find(configDir string) (procmem.Process, bool) {
 	return process, err == nil && hooks.IsDaemon(args)
 }
 
-// Stop ends a worker and no other. It has to ask the daemon, which would start again one that a signal has ended.
+// Stop ends a worker with its tree, and no other. It has to ask the daemon, which would start again one that a signal has ended.
 func Stop(claude string, worker state.Running) error {
 	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, claude, "stop", worker.Job)
 	cmd.Env, cmd.Dir = launch.Mark(launch.WithConfigDir(launch.Environ(os.Environ()), worker.ConfigDir)), "/"
+	tree := new(procmem.Sampler).Sample([]procmem.Process{worker.Process}, hooks.IsDaemon)[worker.Process]
 	if output, err := cmd.CombinedOutput(); err != nil && worker.Process.Alive() {
 		return fmt.Errorf("claude stop: %w: %s", err, output)
 	}
-	return worker.Process.Wait(ctx)
+	if err := worker.Process.Wait(ctx); err != nil {
+		return err
+	}
+	for _, left := range tree.Members { // the daemon leaves background shells running
+		_ = procmem.Stop(left.Process, hooks.IsDaemon, hooks.StrayGrace) // the worker has ended either way
+	}
+	return nil
 }
 
 // readJSON leaves a value zero if its file is missing or half written.

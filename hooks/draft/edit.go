@@ -10,11 +10,26 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
+// kills are the edits whose text a Yank brings back.
+var kills = [...]Edit{DeleteWordLeft, DeleteFieldLeft, DeleteToStart, DeleteToEnd}
+
 // Apply returns the draft after keys. It submits nothing: a Submit counts as a Break.
 func Apply(d store.Draft, keys []Key) store.Draft {
-	broken := false
+	var (
+		broken, killing bool
+		killed          store.Draft
+	)
 	for _, key := range keys {
+		wasKilling := killing
+		killing = slices.Contains(kills[:], key.Edit)
 		switch {
+		case key.Edit == Yank && !broken:
+			d = splice(d, killed)
+		case killing && !broken:
+			if !wasKilling {
+				killed = store.Draft{}
+			}
+			d, killed = kill(d, key, killed)
 		case key.Edit == Submit, key.Edit == Break:
 			broken = d.Text != ""
 		case broken && key.Adds():
@@ -56,22 +71,39 @@ func apply(d store.Draft, key Key) store.Draft {
 		if key.Attachment == nil {
 			return insert(d, inline(key.Raw))
 		}
-		d.Attachments = slices.Insert(slices.Clone(d.Attachments), strings.Count(d.Text[:at], store.Slot), *key.Attachment)
-		return insert(d, store.Slot)
-	case Left, Right, WordLeft, WordRight, LineStart, LineEnd:
-		d.Tail = len(d.Text) - reach(d.Text, at, key.Edit)
-	case DeleteLeft, DeleteRight, DeleteWordLeft, DeleteWordRight, DeleteFieldLeft, DeleteToStart, DeleteToEnd:
+		return splice(d, store.Draft{Text: store.Slot, Attachments: []store.Attachment{*key.Attachment}})
+	case Left, Right, WordLeft, WordRight, LineStart, LineEnd, RowStart, RowEnd:
+		d.Tail = len(d.Text) - reach(d, key)
+	case DeleteLeft, DeleteRight, DeleteWordRight:
 		d.Shell = d.Shell && (at > 0 || key.Edit != DeleteLeft)
-		to := reach(d.Text, at, key.Edit)
+		to := reach(d, key)
 		return remove(d, min(at, to), max(at, to))
 	}
+	return d
+}
+
+// kill returns the draft without what a key deletes, and adds that to what the keys before it have.
+func kill(d store.Draft, key Key, killed store.Draft) (rest, gone store.Draft) {
+	at, to := cursor(d), reach(d, key)
+	gone = remove(remove(d, max(at, to), len(d.Text)), 0, min(at, to))
+	if to > at {
+		return remove(d, at, to), Join(killed, gone)
+	}
+	return remove(d, to, at), Join(gone, killed)
+}
+
+// splice puts the text and attachments of a part at the cursor.
+func splice(d, part store.Draft) store.Draft {
+	at := cursor(d)
+	d.Attachments = slices.Insert(slices.Clone(d.Attachments), strings.Count(d.Text[:at], store.Slot), part.Attachments...)
+	d.Text = d.Text[:at] + part.Text + d.Text[at:]
 	return d
 }
 
 func cursor(d store.Draft) int { return len(d.Text) - d.Tail }
 
 func insert(d store.Draft, text string) store.Draft {
-	if command, ok := strings.CutPrefix(text, "!"); ok && d.Text == "" && !d.Shell {
+	if command, ok := strings.CutPrefix(text, "!"); ok && cursor(d) == 0 && !d.Shell {
 		d.Shell, text = true, command
 	}
 	at := cursor(d)
@@ -84,38 +116,6 @@ func remove(d store.Draft, from, to int) store.Draft {
 	d.Attachments = slices.Delete(slices.Clone(d.Attachments), first, first+strings.Count(d.Text[from:to], store.Slot))
 	d.Text, d.Tail = d.Text[:from]+d.Text[to:], len(d.Text)-to
 	return d
-}
-
-// reach returns the offset that an edit moves or deletes to.
-func reach(text string, at int, edit Edit) int {
-	before, after := text[:at], text[at:]
-	lineStart := strings.LastIndexByte(before, '\n') + 1
-	line, _, _ := strings.Cut(after, "\n")
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == 0 }
-	outOfWord := func(r rune) bool { return !inWord(r) }
-	switch edit {
-	case Left, DeleteLeft:
-		if steps := Steps(before[min(lineStart, max(at-1, 0)):]); len(steps) > 0 {
-			return at - len(steps[len(steps)-1])
-		}
-	case Right, DeleteRight:
-		return at + len(firstStep(after))
-	case WordLeft, DeleteWordLeft:
-		return len(strings.TrimRightFunc(strings.TrimRightFunc(before, outOfWord), inWord))
-	case WordRight, DeleteWordRight:
-		return len(text) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(after, outOfWord), inWord))
-	case DeleteFieldLeft:
-		return len(strings.TrimRightFunc(strings.TrimRightFunc(before, unicode.IsSpace), func(r rune) bool { return !unicode.IsSpace(r) }))
-	case LineStart:
-		return lineStart
-	case LineEnd:
-		return at + len(line)
-	case DeleteToStart: // at the start of a line, it joins the line before
-		return min(lineStart, max(at-1, 0))
-	case DeleteToEnd:
-		return at + max(len(line), min(len(after), 1))
-	}
-	return at
 }
 
 // Steps cuts text into what the cursor passes with one key: a character as people see it, or an attachment.

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
+	"unicode/utf16"
 
 	"github.com/parkmux/parkmux/store"
 )
@@ -33,6 +35,9 @@ const (
 	WordRight Edit = "word_right"
 	LineStart Edit = "line_start"
 	LineEnd   Edit = "line_end"
+	// A row is one of the screen, of which a line may take several.
+	RowStart Edit = "row_start"
+	RowEnd   Edit = "row_end"
 
 	DeleteLeft      Edit = "delete_left"
 	DeleteRight     Edit = "delete_right"
@@ -41,6 +46,8 @@ const (
 	DeleteFieldLeft Edit = "delete_field_left" // back to white space
 	DeleteToStart   Edit = "delete_to_start"
 	DeleteToEnd     Edit = "delete_to_end"
+	// Yank puts back what the last run of deletions by word or by row has taken.
+	Yank Edit = "yank"
 )
 
 // Key is a keystroke, a run of text, or a whole paste.
@@ -52,6 +59,8 @@ type Key struct {
 	Text string
 	// Attachment is set for a Paste that the prompt would show as a label.
 	Attachment *store.Attachment
+	// Columns is the width of the pane, at which the prompt's rows wrap. Zero means that they do not.
+	Columns int
 }
 
 // Adds reports whether the key adds something to a draft.
@@ -71,7 +80,7 @@ func Pasted(text string) Key {
 	switch breaks := LineBreaks(text); {
 	case attachment.Image != "" || text == "": // an empty paste stands for the clipboard's image
 		attachment.Label = "[Image]"
-	case breaks <= inlineBreaks && utf8.RuneCountInString(text) <= inlineLength:
+	case breaks <= inlineBreaks && len(utf16.Encode([]rune(inline(text)))) <= inlineLength && !namesImages(text):
 		return key
 	case breaks > 0:
 		attachment.Label = fmt.Sprintf("[Pasted text +%d lines]", breaks)
@@ -79,6 +88,15 @@ func Pasted(text string) Key {
 	attachment.Key = store.NewAttachmentKey()
 	key.Attachment = &attachment
 	return key
+}
+
+// namesImages reports whether a paste holds the path of an image among others, as a drop of several files does.
+func namesImages(pasted string) bool {
+	paths := strings.NewReplacer("\r", "\n", " /", "\n/", " '/", "\n'/").Replace(pasted)
+	return slices.ContainsFunc(strings.Split(paths, "\n"), func(path string) bool {
+		image, _ := imageAt(path)
+		return image != ""
+	})
 }
 
 // LineBreaks counts them as the label of a paste does.
@@ -114,8 +132,13 @@ func imageAt(pasted string) (path, stamp string) {
 	return path, fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
 
-// Printable returns text without the control characters that could act as keys, or end a paste early.
+var escapeSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+
+// Printable returns text without the escape sequences and control characters that could act as keys, or end a paste early.
 func Printable(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = escapeSequence().ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' {
 			return -1

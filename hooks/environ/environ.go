@@ -105,7 +105,6 @@ func Resume(was store.Environment, env []string, dir string) (resumed, differing
 	if enters && loaded(env) != "" {
 		env, _ = Enter(env, "/") // a failure shows as a difference
 	}
-	before := variables(env)
 	if enters && (!known || was.Direnv != "") {
 		env, _ = Enter(env, dir)
 	}
@@ -121,7 +120,6 @@ func Resume(was store.Environment, env []string, dir string) (resumed, differing
 	names := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(values)), slices.Collect(maps.Keys(marks)), slices.Collect(maps.Keys(now)))))
 	for _, name := range slices.Compact(names) {
 		switch marked, value := marks[name], now[name]; {
-		case value != "" && value != before[name] && !ChoosesAccount(name): // the project's .envrc has just set it
 		case marked != "" && value != "" && marked == mark(was.Salt, value), marked == "" && values[name] == value:
 		case marked != "" || treatmentOf(name) != restored || isGone(values[name]):
 			differing = append(differing, name)

@@ -20,8 +20,13 @@ func locate(path, from, to string) string {
 	if exists(path) {
 		return path
 	}
-	if rest, inside := strings.CutPrefix(path, from+"/"); inside && exists(filepath.Join(to, rest)) {
-		return filepath.Join(to, rest)
+	for ; from != to; from, to = filepath.Dir(from), filepath.Dir(to) {
+		if rest, inside := strings.CutPrefix(path, from+"/"); inside && exists(filepath.Join(to, rest)) {
+			return filepath.Join(to, rest)
+		}
+		if filepath.Base(from) != filepath.Base(to) { // this is the folder that was renamed
+			break
+		}
 	}
 	return ""
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/parkmux/parkmux/store"
 )
 
 // maxSettingsSize is above the largest .claude.json that years of use leave.
@@ -58,7 +60,12 @@ func Settings(configDir, dir string, c Command) Config {
 		config.merge(readSettings(filepath.Join(dir, ".claude", "settings.json")))
 	}
 	if dir != "" && strings.Contains(sources, "local") {
-		config.merge(readSettings(filepath.Join(dir, ".claude", "settings.local.json")))
+		place := store.Locate(dir) // a worktree or a subfolder shares the repository's
+		for _, root := range []string{store.MainRoot(place.RepoRoot), place.RepoRoot, dir} {
+			if root != "" {
+				config.merge(readSettings(filepath.Join(root, ".claude", "settings.local.json")))
+			}
+		}
 	}
 	if n := len(given.Settings); n > 0 {
 		config.merge(readSettings(given.Settings[n-1]))

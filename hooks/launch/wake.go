@@ -30,9 +30,9 @@ type Wake struct {
 	Effort         string
 	PermissionMode string
 	// AddDirs come on top of those in Flags.
-	AddDirs   []string
-	Fast      store.Switch
-	Ultracode bool
+	AddDirs        []string
+	Fast, Thinking store.Switch
+	Ultracode      bool
 	// Config is what it would get from its settings.
 	Config Config
 	// NoFastFlag is set for a release that does not know --fast-mode.
@@ -87,12 +87,15 @@ func Resume(w Wake, pluginDir string) []string {
 	return append(args, w.withSwitches(others, first.Settings)...)
 }
 
-// withSwitches adds fast mode and ultracode to flags. Claude Code reads only the
+// withSwitches adds fast mode, thinking and ultracode to flags. Claude Code reads only the
 // last --settings, so they are merged into that, which is not possible for a file.
 func (w Wake) withSwitches(flags, settings []string) []string {
 	switches := map[string]json.RawMessage{}
 	if w.Ultracode {
 		switches["ultracode"] = []byte("true")
+	}
+	if w.Thinking != "" {
+		switches["alwaysThinkingEnabled"], _ = json.Marshal(w.Thinking == store.On)
 	}
 	// Even where the settings say fastMode, fastModePerSessionOptIn starts a process without it.
 	namesFast := w.Fast == store.On || w.Fast == store.Off && w.Config.FastMode
@@ -100,6 +103,9 @@ func (w Wake) withSwitches(flags, settings []string) []string {
 		switches["fastMode"], _ = json.Marshal(w.Fast == store.On)
 	}
 	merged, inline := inlineSettings(settings)
+	if !inline && w.Thinking == store.Off {
+		flags = slices.Insert(flags, 0, "--thinking=disabled")
+	}
 	switch {
 	case inline && len(switches) > 0:
 		maps.Copy(merged, switches)
@@ -187,6 +193,12 @@ func wakeMode(last, first string) string {
 		}
 	}
 	return manualMode
+}
+
+// Looser reports whether a permission mode lets more through than another. An unknown one does not.
+func Looser(mode, than string) bool {
+	ranks := []string{"plan", "dontAsk", manualMode, "acceptEdits", "auto", bypassMode}
+	return slices.Contains(ranks, than) && slices.Index(ranks, mode) > slices.Index(ranks, than)
 }
 
 // ModeName returns a permission mode as Claude Code names it to people.

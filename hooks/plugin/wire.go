@@ -48,6 +48,7 @@ type ModEvent struct {
 	Model        string `json:"model"`
 	ModelSetting string `json:"modelSetting"`
 	Fast         *bool  `json:"fast"`
+	Thinking     *bool  `json:"thinking"`
 	Transcript   string `json:"transcript"`
 	PluginRoot   string `json:"pluginRoot"`
 

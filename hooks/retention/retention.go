@@ -182,6 +182,24 @@ func FollowSidecar(st *store.Store, r store.Record) error {
 	})
 }
 
+// FollowCards forgets the card of each ended session whose transcript the user has deleted.
+func FollowCards(st *store.Store) error {
+	cards, err := st.AllCards()
+	for _, card := range cards {
+		if _, statErr := os.Stat(card.Transcript); card.Transcript == "" || !errors.Is(statErr, fs.ErrNotExist) {
+			continue
+		}
+		projects := filepath.Dir(filepath.Dir(card.Transcript))
+		_, recordErr := st.Get(card.ID)
+		_, folderErr := os.Stat(projects) // its disk may be away
+		_, findErr := transcript.Find(filepath.Dir(projects), string(card.ID))
+		if errors.Is(recordErr, fs.ErrNotExist) && folderErr == nil && errors.Is(findErr, fs.ErrNotExist) && time.Since(card.SavedAt) < defaultAge {
+			err = errors.Join(err, st.Forget(card.ID))
+		}
+	}
+	return err
+}
+
 // Restore puts back the files of a session that are gone, and notes that their new times are no rewrite.
 func Restore(st *store.Store, lease *store.Lease, r *store.Record) error {
 	if err := errors.Join(FollowSidecar(st, *r), lease.RestoreTranscript(*r)); err != nil {

@@ -4,6 +4,7 @@ package screen
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/parkmux/parkmux/panes/vt"
 )
@@ -30,6 +31,8 @@ type Prompt struct {
 	// Text is what the box shows of a draft, and Cursor an offset in it.
 	Text   string
 	Cursor int
+	// Hinted means that the last character may be a hint of Claude Code's, which looks the same under the cursor.
+	Hinted bool
 	// Partial means that some of the draft is out of view, and Wrapped that a row may have been broken to fit.
 	Partial, Wrapped bool
 
@@ -48,8 +51,9 @@ func Read(t *vt.Terminal) Prompt {
 	}
 	cursor := t.Cursor()
 	p := Prompt{Shown: true, Top: top, Bottom: bottom, Focused: cursor.Y > top && cursor.Y < bottom, Footer: readFooter(t, top, bottom)}
-	p.ShellMode = strings.HasPrefix(t.Text(top+1), "!") || p.shellHint
 	p.Partial = top < 0 || strings.HasPrefix(t.Text(top), scrolledUp) || strings.HasPrefix(t.Text(bottom), rule+" ↓")
+	// The list of shortcuts begins with the same hint, which is needed only where the mark is out of view.
+	p.ShellMode = strings.HasPrefix(t.Text(top+1), "!") || p.Partial && p.shellHint
 	p.readText(t)
 	return p
 }
@@ -124,6 +128,7 @@ func (p *Prompt) readText(t *vt.Terminal) {
 	if p.Text = text.String(); !p.Focused {
 		p.Cursor = len(p.Text)
 	}
+	p.Hinted = utf8.RuneCountInString(p.Text[min(p.Cursor, len(p.Text)):]) == 1 && (p.ShellMode || strings.HasPrefix(p.Text, "/"))
 }
 
 // readRow returns a row's part of the draft, the cursor's offset in that, and the

@@ -37,9 +37,9 @@ func TestReadTellsWhatIsInTheBox(t *testing.T) {
 
 func TestADraftIsDrawnIntoTheBoxOfALastScreen(t *testing.T) {
 	last := drawn("\n● Done", "❯\u00a0old", "  ⏸ plan mode on")
-	typed := store.Draft{Text: "one \x1b[31m" + store.Slot + "\ntwo", Attachments: []store.Attachment{{Label: "[Image #1]"}}}
+	typed := store.Draft{Text: "one \x1b[2J\x1bc" + store.Slot + "\ntwo", Attachments: []store.Attachment{{Label: "[Image #1]"}}}
 	got := screen.WithDraft(last, image.Pt(60, 12), typed).ScreenText()
-	if !regexp.MustCompile(`● Done\n─+\n❯.one .*\[31m\[Image #1\]\n  two\n─+\n  ⏸ plan mode on`).MatchString(got) {
+	if !regexp.MustCompile(`● Done\n─+\n❯.one .*\[Image #1\]\n  two\n─+\n  ⏸ plan mode on`).MatchString(got) {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -21,6 +21,14 @@ func TestOnlySecretsAreWithheld(t *testing.T) {
 		`--mcp-config={"mcpServers":{"a":{"command":"a","args":["--header","X-Id: abc"]}}}`:                        `--mcp-config={"mcpServers":{}}`,
 		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/ab12cd34-0000-4000-8000-000000000001"}}}`: `--mcp-config={"mcpServers":{}}`,
 		`--settings={"apiKeyHelper":"echo hunter2","statusLine":{"command":"curl -u me:hunter2 host"}}`:            `--settings={}`,
+		`--settings={"permissions":{"allow":["Bash(PGPASSWORD=hunter2 psql:*)"]}}`:                                 `--settings={}`,
+		`--settings={"env":{"API_TOKENS":"hunter2","MAX_TOKENS":"9"},"otelHeadersHelper":"echo hunter2"}`:          `--settings={"env":{"MAX_TOKENS":"9"}}`,
+		`--settings={"pluginConfigs":{"a":{"accessKey":"hunter2"}}}`:                                               `--settings={}`,
+		`--mcp-config={"mcpServers":{"a":{"args":["root:hunter2@tcp(db)/app"]},"b":{"args":["--pat","hunter2"]}}}`: `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"args":["postgres://me:hunter2/x@db/app"]}}}`:                            `--mcp-config={"mcpServers":{}}`,
+		`--mcp-config={"mcpServers":{"a":{"url":"http://example.invalid/Zk9-aB3dE6gH9jK2m_N5pQ8sT1v-W4y/mcp"}}}`:   `--mcp-config={"mcpServers":{}}`,
+		`--allowed-tools=Bash(curl -H "X-Api-Key: hunter2":*)`:                                                     "",
+		`--allowed-tools=Bash(mysql --password hunter:*)`:                                                          "",
 		`--append-system-prompt=Log in with password=hunter2`:                                                      "",
 		`--settings={"env":{"PW":"hunter2"`:                                                                        "",
 		`--plugin-url=https://me:hunter2@example.invalid/p.zip`:                                                    "",
@@ -51,6 +59,7 @@ func TestFlagsWithNoSecretStayAsTheyAre(t *testing.T) {
 		"--append-system-prompt=Never print a password: mask it. Keep task-lists and risk-free steps short.",
 		`--settings={ "permissions": {"deny": ["Read(./.env)", "Read(./secrets/**)"]}, "apiKeyHelper": "~/bin/key.sh" }`,
 		`--mcp-config={"mcpServers":{"a":{"url":"https://example.invalid/mcp","headers":{"Authorization":"Bearer ${TOKEN}"}}}}`,
+		`--settings={"sandbox":{"filesystem":{"denyRead":["~/.aws/credentials","~/.ssh"]}}}`,
 		`--agents={"reviewer":{"description":"Finds a token in code","prompt":"Report each secret you see"}}`,
 	}
 	if safe, withheld := new(Vault).Withhold(flags); !slices.Equal(safe, flags) || withheld.Key != "" {

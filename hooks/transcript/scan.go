@@ -30,8 +30,9 @@ type Facts struct {
 	ShellDir string
 	// PermissionMode is as of the last prompt, or of a clean stop after it.
 	PermissionMode string
-	AddDirs        []string
-	Worktree       string // its path, while the session is in one
+	// AddDirs are as of the last turn and the commands since. RemovedDirs are those that the user has taken away.
+	AddDirs, RemovedDirs []string
+	Worktree             string // its path, while the session is in one
 
 	AITitle     string
 	CustomTitle string
@@ -47,7 +48,9 @@ type Facts struct {
 	// Timers means that a timer or loop seems to be waiting.
 	Timers bool
 	// Worked means that something was asked of the model or the shell, even if nothing has answered.
-	Worked bool
+	// WorkedAt is the time of the last row of that.
+	Worked   bool
+	WorkedAt time.Time
 	// LimitedAt is when it began to wait out a usage limit, if nothing has happened since.
 	LimitedAt time.Time
 }
@@ -158,7 +161,8 @@ func (s *scanner) note(r *row) {
 	case r.Type == "worktree-state" && !s.knowsWorktree:
 		s.Worktree, s.knowsWorktree = r.WorktreeSession.WorktreePath, true
 	case r.Attachment.Type == "environment" && !s.knowsDirs:
-		s.AddDirs, s.knowsDirs = append(r.Attachment.Snapshot.AdditionalWorkingDirectories, s.AddDirs...), true
+		kept := slices.DeleteFunc(r.Attachment.Snapshot.AdditionalWorkingDirectories, s.isRemoved)
+		s.AddDirs, s.knowsDirs = append(kept, s.AddDirs...), true
 	case r.Subtype == "away_summary" && s.Recap == "":
 		s.Recap = strings.TrimSuffix(r.Content, " (disable recaps in /config)")
 		s.RecapFresh = s.LastTurn.ID == "" && s.LastPrompt == ""
@@ -181,7 +185,7 @@ func (s *scanner) note(r *row) {
 func (s *scanner) noteWork(r *row) {
 	switch text := r.Message.Content.text(); {
 	case r.isReply(), r.Type == "user" && !strings.HasPrefix(text, "<local-command-") && !strings.HasPrefix(text, "<command-name>"):
-		s.Worked, s.knowsLimit = true, true
+		s.Worked, s.WorkedAt, s.knowsLimit = true, cmp.Or(s.WorkedAt, r.time()), true
 	case r.Subtype != "informational" || s.knowsLimit:
 	case strings.Contains(r.Content, "set to continue automatically"):
 		s.LimitedAt, s.knowsLimit = r.time(), true
@@ -208,6 +212,8 @@ func (s *scanner) noteReply(r *row) {
 	s.servedModel = cmp.Or(r.Message.Model, r.RequestedModel)
 }
 
+func (s *scanner) isRemoved(dir string) bool { return slices.Contains(s.RemovedDirs, dir) }
+
 const commandOutputTag = "<local-command-stdout>"
 
 // noteCommandOutput follows the commands whose effect has not reached any
@@ -215,8 +221,13 @@ const commandOutputTag = "<local-command-stdout>"
 func (s *scanner) noteCommandOutput(output string) {
 	output = strings.NewReplacer("\x1b[1m", "", "\x1b[22m", "", "</local-command-stdout>", "").Replace(output)
 	if rest, ok := strings.CutPrefix(output, "Added "); ok && !s.knowsDirs {
-		if dir, _, ok := strings.Cut(rest, " as a working directory"); ok && filepath.IsAbs(dir) {
+		if dir, _, ok := strings.Cut(rest, " as a working directory"); ok && filepath.IsAbs(dir) && !s.isRemoved(dir) {
 			s.AddDirs = slices.Insert(s.AddDirs, 0, dir)
+		}
+	}
+	for line := range strings.Lines(output) {
+		if dir := between(line, "Removed directory ", " from workspace"); filepath.IsAbs(dir) && !slices.Contains(s.AddDirs, dir) {
+			s.RemovedDirs = append(s.RemovedDirs, dir)
 		}
 	}
 	if s.servedModel != "" {

@@ -91,7 +91,7 @@ func (s *Service) makeCard(id store.ID) Result {
 
 func (s *Service) summarize(job store.Job, facts transcript.Facts, caller sidecall.Caller) (store.Card, error) {
 	// A card is as old as the work, however long its job was queued.
-	card := store.Card{ID: job.ID, RepoRoot: job.RepoRoot, Dir: job.Dir, Turn: facts.LastTurn.ID, SavedAt: job.QueuedAt}
+	card := store.Card{ID: job.ID, RepoRoot: job.RepoRoot, Dir: job.Dir, Transcript: job.Transcript, Turn: facts.LastTurn.ID, SavedAt: job.QueuedAt}
 	if facts.LastTurn.At.After(card.SavedAt) && facts.LastTurn.At.Before(time.Now()) {
 		card.SavedAt = facts.LastTurn.At
 	}

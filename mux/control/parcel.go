@@ -62,6 +62,7 @@ type wireKey struct {
 	Raw        []byte                   `json:"raw"`
 	Text       string                   `json:"text"`
 	Attachment *hooks.CarriedAttachment `json:"attachment"`
+	Columns    int                      `json:"columns,omitzero"`
 }
 
 // Pack puts in the part that is the life cycle's.
@@ -106,7 +107,7 @@ func (w wireDraft) unpack() store.Draft {
 func LetGo(keys []draft.Key) Verdict {
 	v := Verdict{Go: true}
 	for _, key := range keys {
-		w := wireKey{Edit: key.Edit, Raw: []byte(key.Raw), Text: key.Text}
+		w := wireKey{Edit: key.Edit, Raw: []byte(key.Raw), Text: key.Text, Columns: key.Columns}
 		if key.Attachment != nil {
 			w.Attachment = new(hooks.Carry(*key.Attachment))
 		}
@@ -119,7 +120,7 @@ func LetGo(keys []draft.Key) Verdict {
 func (v Verdict) Typed() []draft.Key {
 	var keys []draft.Key
 	for _, w := range v.Keys {
-		key := draft.Key{Edit: w.Edit, Raw: string(w.Raw), Text: w.Text}
+		key := draft.Key{Edit: w.Edit, Raw: string(w.Raw), Text: w.Text, Columns: w.Columns}
 		if w.Attachment != nil {
 			key.Attachment = new(w.Attachment.Unpack())
 		}

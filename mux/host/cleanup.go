@@ -17,6 +17,7 @@ func cleanUp(in *store.Store, listed roster.Snapshot, first bool) {
 	for _, row := range listed.Stopped {
 		_ = retention.FollowSidecar(in, row.Record) // its wake tries again
 	}
+	_ = retention.FollowCards(in) // the next window tries again
 	if sockets, err := in.SocketDir(); err == nil {
 		control.Sweep(sockets)
 	}

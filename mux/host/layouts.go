@@ -128,7 +128,10 @@ func (l *Layouts) current() store.Layout {
 	body := layoutBody{Placement: l.sessions.placement, Panes: map[layout.PaneID]savedPane{}, Detached: l.sessions.headless()}
 	for _, s := range l.sessions.list {
 		record := s.Record()
-		pane := savedPane{Session: record.ID, Shell: s.Shell(), Dir: record.Dir, Name: record.Name}
+		pane := savedPane{Session: record.ID, Shell: s.Shell(), Dir: record.Dir}
+		if record.Transcript == "" { // else its record has the name, which must go when that does
+			pane.Name = record.Name
+		}
 		if _, running := s.Process(); running {
 			pane.Socket = s.Socket()
 		}

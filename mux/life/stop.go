@@ -82,6 +82,12 @@ func (p Stopping) advance(s *step) {
 		then = Release
 		s.callOffSubmits()
 	}
+	if p.Cause == Unstored && d.lease != "" && d.record.ID == "" { // it has been forgotten, and a name that comes late must not undo that
+		if s.answerAll(isAutoName, nil); !s.draftUnstored() && len(s.waiting) == 0 {
+			s.persist(Persist{Then: Remove})
+			return
+		}
+	}
 	editing := slices.ContainsFunc(s.waiting, func(a Asked) bool { return is[Edit](a.Request) && !a.begun })
 	due := ran && p.Stage == Storing || s.draftUnstored() || editing || d.lease != "" && s.recordUnstored() && s.worthStoring()
 	switch {
@@ -100,6 +106,11 @@ func (p Stopping) advance(s *step) {
 	default:
 		p.conclude(s)
 	}
+}
+
+func isAutoName(r Request) bool {
+	edit, ok := r.(Edit)
+	return ok && edit.AutoName != nil
 }
 
 func (p Stopping) conclude(s *step) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"image"
 	"os"
@@ -195,6 +196,10 @@ func (r *received) close() {
 
 // receive is steps 1 and 3. It fills got in, and leaves there what is to be closed after an error. It blocks.
 func (p *Pool) receive(r *request, got *received) error {
+	// A parcel may take long to pack, but a window that is stalled shows at once.
+	if _, err := control.Ask(context.Background(), r.from, control.Request{Trace: true}); errors.Is(err, life.ErrNoAnswer) {
+		return err
+	}
 	giver, err := control.Dial(r.from, parcelLimit)
 	if err != nil {
 		return control.Unanswered(err)

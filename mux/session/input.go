@@ -38,7 +38,9 @@ func (s *Session) Input(t keys.Token) {
 	case t.Key.Released || t.Key.IsModifier():
 		s.Pass(t.Raw)
 	default:
-		s.feed(life.Typed{Key: keyOf(t)})
+		key := keyOf(t)
+		key.Columns = s.screen.size.X
+		s.feed(life.Typed{Key: key})
 	}
 }
 
@@ -130,9 +132,9 @@ var bindings = [...]struct {
 	{keys.Key{Code: keys.Right, Mods: keys.Alt}, draft.WordRight},
 	{keys.Key{Code: keys.Right, Mods: keys.Ctrl}, draft.WordRight},
 	{keys.Key{Code: 'f', Mods: keys.Alt}, draft.WordRight},
-	{keys.Key{Code: keys.Home}, draft.LineStart},
+	{keys.Key{Code: keys.Home}, draft.RowStart},
 	{keys.Key{Code: 'a', Mods: keys.Ctrl}, draft.LineStart},
-	{keys.Key{Code: keys.End}, draft.LineEnd},
+	{keys.Key{Code: keys.End}, draft.RowEnd},
 	{keys.Key{Code: 'e', Mods: keys.Ctrl}, draft.LineEnd},
 
 	{keys.Key{Code: keys.Backspace}, draft.DeleteLeft},
@@ -145,6 +147,7 @@ var bindings = [...]struct {
 	{keys.Key{Code: 'w', Mods: keys.Ctrl}, draft.DeleteFieldLeft},
 	{keys.Key{Code: 'u', Mods: keys.Ctrl}, draft.DeleteToStart},
 	{keys.Key{Code: 'k', Mods: keys.Ctrl}, draft.DeleteToEnd},
+	{keys.Key{Code: 'y', Mods: keys.Ctrl}, draft.Yank},
 }
 
 // Submit sends a first prompt, provided that the prompt box is ready and surely empty.

@@ -33,6 +33,7 @@ var (
 	AnswerDialog         = Message{"Answer Claude Code now. What you typed is kept, not sent.", "現在請回答 Claude Code。已輸入的內容會保留，尚未送出。"}
 	NotSent              = Message{"What you typed is kept, but was not sent.", "已輸入的內容會保留，但尚未送出。"}
 	NotRewound           = Message{"The rewind could not be applied again, so the undone turns are back. Run /rewind once more.", "無法再次套用倒轉，已撤銷的回合又回來了。請再執行一次 /rewind。"}
+	ModeLoosened         = Message{"It was in %s mode, and has started in a looser one. Choose the mode again.", "它原本是 %s 模式，現在以較寬鬆的模式啟動。請重新選擇模式。"}
 	ShellWasIn           = Message{"The Bash tool was in %s, and now starts in %s", "Bash 工具原本位於 %s，現在從 %s 開始"}
 	AddedDirGone         = Message{"The added folder %s is gone", "加入的資料夾 %s 已不存在"}
 	MissedTimer          = Message{"Missed a timer, due %s: %s", "錯過了計時器（%s到期）：%s"}

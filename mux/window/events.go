@@ -135,6 +135,8 @@ func (w *Window) sessionSignal(p *pane, signal hooks.Signal) {
 		w.announcer.saveAsked(p, e.List)
 	case hooks.NotRewound:
 		w.notices.Fail(text.NotRewound.Err(), "", "")
+	case hooks.ModeLoosened:
+		w.notices.Fail(text.ModeLoosened.Err(e.Was), "", "")
 	}
 }
 

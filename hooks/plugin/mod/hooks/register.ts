@@ -10,6 +10,7 @@ type Snapshot = {
   model: string
   modelSetting?: string
   fast?: boolean
+  thinking?: boolean
   status?: string
   transcript?: string
   pluginRoot: string
@@ -99,7 +100,7 @@ async function snapshot($: Engine): Promise<void> {
   await optional(async () => {
     const [id, model, rows] = await Promise.all([$.session.id(), $.session.model(), optional(() => $.config.list())])
     const setting = (key: string) => rows?.find(row => row.key === key)?.value
-    const [modelSetting, fast] = [setting('model'), setting('fast')]
+    const [modelSetting, fast, thinking] = [setting('model'), setting('fast'), setting('thinking')]
     // These two come last, so that no event that they include can be overtaken.
     const before = { ...changes }
     const [info, box] = await Promise.all([optional(() => $.session.info()), $.prompt.read()])
@@ -107,6 +108,7 @@ async function snapshot($: Engine): Promise<void> {
       kind: 'snapshot', id, model, pluginRoot: $.plugin.root, box: changes.box === before.box ? box : undefined,
       modelSetting: typeof modelSetting === 'string' ? modelSetting : undefined,
       fast: typeof fast === 'boolean' ? fast : undefined,
+      thinking: typeof thinking === 'boolean' ? thinking : undefined,
       status: changes.status === before.status ? info?.state?.status : undefined, transcript: info?.transcriptPath,
     })
   })
