@@ -3,6 +3,8 @@ package main_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -332,25 +334,12 @@ func TestAFolderThatWasTakenAwayStaysAway(t *testing.T) {
 	world := story.New(t)
 	extra := world.Repo("extra")
 	window, live := safetyStart(world, "--add-dir="+extra)
-	window.Submit("/permissions")
-	window.See("Workspace")
-	for !window.Screen().Shows("Add directory") {
-		before := window.Screen().String()
-		window.Press("left")
-		world.Until("another tab", func() bool { return window.Screen().String() != before })
-	}
-	window.Press("down")
-	window.See("❯ Add directory")
-	window.Press("down")
-	window.See("❯ " + extra)
-	window.Press("enter")
-	window.See("❯ No, cancel")
-	window.Press("up")
-	window.See("❯ Yes, remove")
-	window.Answer("Yes, remove", "enter")
-	window.Answer("Add directory", "esc")
-	window.See("Removed directory")
-	safetyWaitBlockers(world)
+	path := transcriptOf(t, world, live.ID)
+	// This is the row that /permissions writes.
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	wakingMust(t, err)
+	_, err = fmt.Fprintf(file, `{"type":"user","message":{"role":"user","content":"<local-command-stdout>Removed directory \u001b[1m%s\u001b[22m from workspace</local-command-stdout>"}}`+"\n", extra)
+	wakingMust(t, errors.Join(err, file.Close()))
 	safetyPark(world, window, live.ID)
 	woken, err := procmem.Find(safetyWake(world, window).PID)
 	wakingMust(t, err)

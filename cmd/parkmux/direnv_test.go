@@ -64,3 +64,20 @@ func TestEachPaneGetsWhatDirenvGivesItsFolder(t *testing.T) {
 	safetyAwake(world, window)
 	seeEnv(world, window, "$DATABASE_URL", "postgres://db/b")
 }
+
+func TestAValueSetOverDirenvsIsRestoredOrAskedAbout(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.Size(160, 30), story.Settings(`{"permissions":{"allow":["Bash"]}}`))
+	peer(t, world, "direnv")
+	world.WriteFile("app/.envrc", "export DATABASE_URL=prod APP_ENV=prod\n")
+	world.RunCommand(world.Command("direnv", "allow"))
+	window := world.OpenProgram("direnv", "exec", ".", "env", "DATABASE_URL=scratch", "APP_ENV=test", world.Parkmux())
+	live := memoryAsk(world, window, "hello")
+	window.Prefix("q")
+	window.WaitExit()
+	window = world.In(world.Box.Home).Open("wake", live.ID)
+	window.See("another DATABASE_URL")
+	window.Click("Wake anyway")
+	safetyAwake(world, window)
+	seeEnv(world, window, "$APP_ENV", "test")
+}

@@ -47,14 +47,14 @@ func relayHandOver(t *testing.T, world *story.World, id string) (handoverRelay, 
 		r.check(err)
 		raw, err := conn.SyscallConn()
 		r.check(err)
-		first := []byte{0}
+		first := make([]byte, len(`{"take"`))
 		r.check(raw.Read(func(fd uintptr) bool {
 			_, _, err := syscall.Recvfrom(int(fd), first, syscall.MSG_PEEK)
 			return !errors.Is(err, syscall.EAGAIN)
 		}))
-		if first[0] == '{' {
+		if string(first) == `{"take"` {
 			r.taker = conn
-		} else { // the mod, which will call again
+		} else { // the mod, which will call again, or the question whether the window is stalled
 			r.check(conn.Close())
 		}
 	}

@@ -38,7 +38,7 @@ func TestVimAndLessInAShellPane(t *testing.T) {
 	window.Prefix("t")
 
 	window.Type("vim -u NONE -N -n -c 'set mouse=a ttymouse=sgr ruler' ~/rows\r")
-	window.See("row 037", "1,1")
+	window.See("row 037", "200L")
 	window.Click("010")
 	window.See("11,5")
 	window.Type("C中文")

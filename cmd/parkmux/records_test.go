@@ -236,7 +236,7 @@ func TestATranscriptRedactedWhileItsSessionRunsLeavesNothingInTheStore(t *testin
 	window.Ask("zebra")
 	window.Ask("third")
 	safetyWaitBlockers(world)
-	path := safetyRecord(t, world, live.ID).Transcript
+	path := transcriptOf(t, world, live.ID)
 	world.WriteFile(path+".new", strings.ReplaceAll(world.ReadFile(path), "zebra", "XXXXX"))
 	wakingMust(t, os.Rename(path+".new", path))
 	safetyPark(world, window, live.ID)

@@ -1,8 +1,10 @@
 package main_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,4 +126,14 @@ func crash(t *testing.T, world *story.World, window *story.Window, live story.Se
 	window = world.Open("wake", live.ID)
 	safetyAwake(world, window)
 	return window
+}
+
+// transcriptOf waits until a live session's record names its transcript.
+func transcriptOf(t *testing.T, world *story.World, id string) string {
+	t.Helper()
+	world.Until("the transcript to be on record", func() bool {
+		record, _ := os.ReadFile(world.Box.Path(safetyFile(id, "record.json"))) // it may be on its way
+		return bytes.Contains(record, []byte(`"transcript_stamp"`))
+	})
+	return safetyRecord(t, world, id).Transcript
 }

@@ -66,10 +66,10 @@ func TestKeysEditAsAtThePrompt(t *testing.T) {
 func TestNoKeysBreakADraft(t *testing.T) {
 	keys := []Key{typed("a b"), typed("\n"), typed("é漢"), typed("\u0301"), Pasted(strings.Repeat("x", 900)), Pasted("\x00y")}
 	for _, edit := range []Edit{
-		Submit, Left, Right, WordLeft, WordRight, LineStart, LineEnd,
+		Submit, Left, Right, WordLeft, WordRight, LineStart, LineEnd, RowStart, RowEnd, Yank,
 		DeleteLeft, DeleteRight, DeleteWordLeft, DeleteWordRight, DeleteFieldLeft, DeleteToStart, DeleteToEnd,
 	} {
-		keys = append(keys, Key{Edit: edit})
+		keys = append(keys, Key{Edit: edit}, Key{Edit: edit, Columns: 7})
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	var d store.Draft
