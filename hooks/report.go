@@ -46,6 +46,8 @@ type Report struct {
 
 	// Draft is what the prompt holds, as far as that is known.
 	Draft store.Draft
+	// Submitting means that the Enter of a Submit has been sent, and its effect is awaited.
+	Submitting bool
 	// Inexact means that the prompt may hold more than Draft, or something else.
 	Inexact bool
 	// Secret means that the user's own hook has refused the draft, which must not be stored.

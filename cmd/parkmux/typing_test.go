@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/parkmux/parkmux/cmd/rig/api"
 	"github.com/parkmux/parkmux/cmd/rig/story"
 )
 
@@ -240,4 +241,17 @@ func TestAWrappersQuestionShowsAtAWake(t *testing.T) {
 	if paths := stored(t, world, "sesame"); len(paths) > 0 {
 		t.Errorf("the answer is in %v", paths)
 	}
+}
+
+func TestEscInterruptsALineThatWasTypedAhead(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	gate := api.NewGate()
+	world.API.On("long job", api.Say("Under way.").HeldBy(gate))
+	window, _ := parkedWith(world, "")
+	window.Type("long job\r")
+	world.WaitHeld(gate)
+	window.Press("esc")
+	world.WaitState("idle", "done")
+	window.SeeNo("esc to interrupt")
 }

@@ -239,7 +239,7 @@ func (a *agent) Report() hooks.Report {
 	r := hooks.Report{
 		Up: a.Up, Stage: a.view.stage, Progress: a.Progress, Verdict: a.verdict, Evidence: a.Tracker.Evidence(),
 		Draft: a.Box.draft(), Inexact: a.draftHidden() || a.typing.inexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
-		Continues: a.Continues, Away: a.Job != "", Worker: a.workerRoot,
+		Continues: a.Continues, Away: a.Job != "", Worker: a.workerRoot, Submitting: a.underWay != nil && a.underWay.entered,
 	}
 	if a.stopped && !r.Secret {
 		r.Draft = draft.Apply(r.Draft, a.typing.unheard.keys)

@@ -43,15 +43,32 @@ func (s *script) settle() error {
 		counted = true
 		s.lookIn(0)
 	})
-	if s.awaitDrawn(); s.Mod.Loaded {
-		if _, err := s.ask(plugin.Order{Kind: plugin.Read}); err != nil {
-			return err
-		}
+	if err := s.readBox(); err != nil {
+		return err
 	}
 	if !s.await(answerLimit, func() bool { return scanned && counted }) {
 		return hooks.ErrNoAnswer
 	}
-	s.awaitDrawn()
+	if s.typing.editUndrawn() {
+		return s.readBox()
+	}
+	return nil
+}
+
+// readBox asks the mod again if a late report of an edit has overtaken its answer.
+func (s *script) readBox() error {
+	const mostReadings = 3
+	for range mostReadings {
+		if s.awaitDrawn(); !s.Mod.Loaded {
+			break
+		}
+		if _, err := s.ask(plugin.Order{Kind: plugin.Read}); err != nil {
+			return err
+		}
+		if shown := s.view.prompt; !shown.Shown || shown.Shows(s.Box.Text, s.Box.Cursor) {
+			break
+		}
+	}
 	return nil
 }
 
@@ -180,6 +197,8 @@ func (s *script) submit() error {
 	s.look()
 	before := s.Box.labelled
 	s.Typed(draft.Key{Edit: draft.Submit})
+	s.entered = s.view.stage == hooks.Ready
+	s.pane.Changed()
 	if err := s.send(enterKey, func() bool { return s.Box.Text != before.Text }); err != nil {
 		return err
 	}

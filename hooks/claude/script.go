@@ -19,6 +19,7 @@ type script struct {
 	next    func() (struct{}, bool)
 	stop    func()
 	running bool
+	entered bool // its Enter has been sent
 	err     error
 	done    func(error)
 }

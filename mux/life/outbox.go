@@ -124,6 +124,9 @@ func (s *step) hold(key draft.Key) {
 	}
 	keys := []draft.Key{key}
 	switch {
+	case (key.Edit == draft.Other || key.Edit == draft.Cancel) && s.lineHasGone():
+		s.pass(key)
+		return
 	case key.Edit == draft.Submit && o.continues() && !s.Shell:
 		keys = []draft.Key{{Edit: draft.DeleteLeft}, {Edit: draft.Insert, Text: "\n"}}
 	case isMoving && moving.Stage != Taking: // the user sees the live screen, and every key is meant for it
@@ -142,6 +145,12 @@ func (s *step) hold(key draft.Key) {
 	last := keys[len(keys)-1]
 	k.typed = last.Adds() || k.typed && last.Edit != draft.Submit
 	o.Keys = slices.Concat(o.Keys, keys)
+}
+
+// lineHasGone reports whether the last line has been sent, and only its receipt is
+// due. The user sees the live screen then, and may want to interrupt the turn.
+func (s State) lineHasGone() bool {
+	return s.Report.Submitting && s.Phase == Live{} && !s.Outbox.Owes() && s.Report.Stage == hooks.Ready
 }
 
 // callOffSubmits keeps the text of every line that was to be sent, and says so.
