@@ -16,8 +16,8 @@ import (
 	"github.com/parkmux/parkmux/store"
 )
 
-// modWait is how long after the prompt shows the mod may still load. Nothing tells of one that is switched off.
-const modWait = 1500 * time.Millisecond
+// These bound how long after the prompt shows the mod may still load. Nothing tells of one that is switched off.
+const shortestModWait, longestModWait = 1500 * time.Millisecond, 10 * time.Second
 
 func (a *agent) Serve(call hooks.Call) {
 	if call.Path == plugin.HookPath {
@@ -94,7 +94,7 @@ func (a *agent) expectTranscript(path string) {
 
 func (a *agent) hear(batch plugin.Batch) {
 	if batch.Run != a.Mod.Run {
-		a.Mod.Run, a.Mod.Heard, a.program.ignoresMod = batch.Run, 0, false
+		a.Mod.Run, a.Mod.Heard, a.program.mods = batch.Run, 0, modsLoad
 	}
 	a.look()
 	var signals []hooks.Signal
@@ -211,9 +211,13 @@ func (a *agent) awaitsMod() bool {
 	if a.Mod.Loaded || !a.ModExpected {
 		return false
 	}
-	if a.view.readyAt.IsZero() || a.within(modWait, a.view.readyAt) {
+	wait := longestModWait
+	if a.program.mods != modsLoad { // a machine that is slow to show the prompt is as slow to load the mod
+		wait = min(max(3*a.view.readyAt.Sub(a.Started), shortestModWait), wait)
+	}
+	if a.view.readyAt.IsZero() || a.within(wait, a.view.readyAt) {
 		return true
 	}
-	a.ModExpected, a.program.ignoresMod = false, true
+	a.ModExpected, a.program.mods = false, modsIgnored
 	return false
 }

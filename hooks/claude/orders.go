@@ -21,7 +21,9 @@ const (
 	shiftTabKey                                         = "\x1b[Z"
 )
 
-func (s *script) awaitMod() { s.await(modWait+answerLimit, func() bool { return !s.awaitsMod() }) }
+func (s *script) awaitMod() {
+	s.await(longestModWait+answerLimit, func() bool { return !s.awaitsMod() })
+}
 
 func (s *script) settle() error {
 	s.awaitMod()
@@ -86,6 +88,17 @@ func (s *script) put(target store.Draft) error {
 		return err
 	}
 	s.awaitMod()
+	hadMod := s.Mod.Loaded
+	err := s.putWhole(target)
+	if !hadMod && s.Mod.Loaded { // it came late after all, and its first reports have misled the edits
+		if err = s.readBox(); err == nil {
+			err = s.putWhole(target)
+		}
+	}
+	return err
+}
+
+func (s *script) putWhole(target store.Draft) error {
 	if stash := target.Stash; stash != nil && (s.Box.Stash == nil || s.Box.Covered != nil || !s.Box.draft().Stash.Equal(*stash)) {
 		if err := s.compose(*stash); err != nil {
 			return err

@@ -55,7 +55,8 @@ type Program struct {
 	Secrets *secret.Vault
 
 	// What earlier processes have shown of this installation.
-	refusesPlugin, refusesFastFlag, ignoresMod bool
+	refusesPlugin, refusesFastFlag bool
+	mods                           modSupport
 }
 
 // Emulator returns the options of a terminal that Claude Code reports its status to.
@@ -98,7 +99,7 @@ func (p *Program) Start(l hooks.Launch) (panes.Command, hooks.Agent, error) {
 	env = launch.Setenv(env, plugin.CommandsVariable, p.Words.commands())
 	a.runsWith(path, env)
 	a.DefaultModel = cmp.Or(config.Model, "default")
-	a.ModExpected = archive != "" && !p.ignoresMod && !config.DisableAllHooks && !barsMods(f.Flags)
+	a.ModExpected = archive != "" && p.mods != modsIgnored && !config.DisableAllHooks && !barsMods(f.Flags)
 	// direnv can take long, so it runs in the pane, which keeps what is typed meanwhile.
 	if a.Entering = l.Enters && environ.Unsuited(env, f.Place.Dir); a.Entering {
 		path, args = p.Self, slices.Concat([]string{environ.EnterArgument, path}, args)
@@ -114,6 +115,15 @@ func isUnwritten(f hooks.Facts) bool {
 	_, err := transcript.Find(f.ConfigDir, string(f.ID))
 	return err != nil
 }
+
+// modSupport is what became of the mod in the last process that was given it.
+type modSupport int
+
+const (
+	modsUntried modSupport = iota
+	modsLoad
+	modsIgnored
+)
 
 // runsWith notes who and where the process runs as.
 func (k *known) runsWith(program string, env []string) {
