@@ -61,6 +61,8 @@ type Report struct {
 	// Away is set once the conversation runs in a process outside the pane's tree, and Worker while that is known.
 	Away   bool
 	Worker procmem.Process
+	// Outlives means that the conversation goes on elsewhere if the process ends.
+	Outlives bool
 	// Ending is how the process is ending, if it is.
 	Ending Ending
 }

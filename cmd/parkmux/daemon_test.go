@@ -139,3 +139,18 @@ func TestAParkJustAfterTheArrowKeepsTheConversation(t *testing.T) {
 		t.Errorf("the model got:\n%s", sent)
 	}
 }
+
+func TestAPinOutlivesTheBackgroundCommand(t *testing.T) {
+	t.Parallel()
+	world := story.New(t)
+	window, live := safetyStart(world)
+	world.MustRun("pin", live.ID)
+	window.Submit("/background")
+	window.WaitExit()
+	moved := world.WaitSession(func(s story.Session) bool { return s.Daemon && s.State == "idle" })
+	world.MustRun("park", "--force", moved.ID)
+	if listed := world.List(); len(listed) != 1 || !listed[0].Pinned {
+		t.Errorf("the list is %+v", listed)
+	}
+	world.Open("wake", live.ID).See("You said: hello")
+}

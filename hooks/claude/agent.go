@@ -101,8 +101,8 @@ type agent struct {
 	submitted bool
 	restoring restoring
 	// refuseSubmit turns down the next Submit.
-	refuseSubmit bool
-	stopped      bool
+	refuseSubmit      bool
+	stopped, outlives bool
 	// workerRoot is the top of the processes that run Job.
 	workerRoot procmem.Process
 }
@@ -215,6 +215,7 @@ func (a *agent) look() {
 		a.followEntering(a.pane.Process)
 	}
 	a.readRegistry()
+	a.outlives = a.leavesForDaemon()
 	if !a.pane.Term.Modes().Sync {
 		a.readScreen()
 	}
@@ -239,7 +240,7 @@ func (a *agent) Report() hooks.Report {
 	r := hooks.Report{
 		Up: a.Up, Stage: a.view.stage, Progress: a.Progress, Verdict: a.verdict, Evidence: a.Tracker.Evidence(),
 		Draft: a.Box.draft(), Inexact: a.draftHidden() || a.typing.inexact(), Secret: a.Box.Refused, Unsaved: a.RewindLost, Facts: a.Facts, Ending: a.Ending,
-		Continues: a.Continues, Away: a.Job != "", Worker: a.workerRoot, Submitting: a.underWay != nil && a.underWay.entered,
+		Continues: a.Continues, Away: a.Job != "", Worker: a.workerRoot, Outlives: a.outlives, Submitting: a.underWay != nil && a.underWay.entered,
 	}
 	if a.stopped && !r.Secret {
 		r.Draft = draft.Apply(r.Draft, a.typing.unheard.keys)

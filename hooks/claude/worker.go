@@ -3,6 +3,7 @@ package claude
 import (
 	"time"
 
+	"github.com/parkmux/parkmux/hooks"
 	"github.com/parkmux/parkmux/hooks/daemon"
 	"github.com/parkmux/parkmux/hooks/state"
 	"github.com/parkmux/parkmux/procmem"
@@ -69,4 +70,12 @@ func (a *agent) followWorker(worker state.Running) {
 		a.Continues, f.ID, f.Transcript, f.RewoundTo, a.ExpectedTranscript = f.ID, id, "", "", ""
 		a.scans.scan(func() {})
 	}
+}
+
+// leavesForDaemon reports whether the conversation goes on in the daemon once the pane's process has ended, as after /background.
+func (a *agent) leavesForDaemon() bool {
+	if a.Job != "" {
+		return a.Claude.PID != 0 && a.Claude.Alive()
+	}
+	return a.Ending == hooks.ByUser && daemon.CarriesOn(a.Facts.ConfigDir, string(a.Facts.ID))
 }

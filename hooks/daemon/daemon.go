@@ -4,9 +4,11 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,16 +48,29 @@ func Conversation(worker state.Running) string {
 	if HasOwnTurns(worker) {
 		return worker.SessionID
 	}
+	return cmp.Or(origins(worker.ConfigDir)[worker.Job], worker.SessionID)
+}
+
+// CarriesOn reports whether the daemon has a job that began as a conversation.
+func CarriesOn(configDir, id string) bool {
+	return slices.Contains(slices.Collect(maps.Values(origins(configDir))), id)
+}
+
+// origins returns the conversation that each job was forked from, if any.
+func origins(configDir string) map[string]string {
 	var roster struct {
 		Workers map[string]struct {
 			Dispatch struct{ Launch struct{ SessionID string } }
 		}
 	}
-	readJSON(filepath.Join(worker.ConfigDir, "daemon", "roster.json"), &roster)
-	if origin, forked := strings.CutSuffix(roster.Workers[worker.Job].Dispatch.Launch.SessionID, ".jsonl"); forked {
-		return filepath.Base(origin)
+	readJSON(filepath.Join(configDir, "daemon", "roster.json"), &roster)
+	found := map[string]string{}
+	for job, worker := range roster.Workers {
+		if origin, forked := strings.CutSuffix(worker.Dispatch.Launch.SessionID, ".jsonl"); forked {
+			found[job] = filepath.Base(origin)
+		}
 	}
-	return worker.SessionID
+	return found
 }
 
 // IsFirst reports whether a worker still has the conversation that it began with, after which its job is named.

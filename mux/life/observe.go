@@ -104,7 +104,7 @@ func (e Exited) apply(s *step) {
 	case Waking:
 		s.failWake(ErrDied.Because(e.Cause))
 	case Live, Parking:
-		if e.ByUser {
+		if e.ByUser && (!s.Report.Outlives || !s.Record.Annotated()) { // else its note and pin are still wanted
 			s.stop(ByExit, nil)
 			return
 		}
