@@ -263,3 +263,17 @@ func TestANameThatComesLateDoesNotBringAForgottenSessionBack(t *testing.T) {
 		t.Errorf("it is back in %v", paths)
 	}
 }
+
+func TestASessionThatWasPurgedWhileItRanLeavesNothingOnceItStops(t *testing.T) {
+	t.Parallel()
+	world := story.New(t, story.Config("[cards]\nenabled = false"))
+	window, live := safetyStart(world)
+	window.Ask("zebra")
+	safetyWaitBlockers(world)
+	transcriptOf(t, world, live.ID)
+	world.MustRun("purge", "-y", ".")
+	window.Terminal.HangUp()
+	world.WaitProcesses("parkmux", 0)
+	world.With("PARKMUX_CLAUDE=" + safetyScript(t, world, "idle", "exec cat")).Open()
+	world.Until("the reply to leave the store", func() bool { return len(stored(t, world, "You said")) == 0 })
+}

@@ -78,7 +78,7 @@ func judgeGone(st *store.Store, r store.Record) Fate {
 	hasFolder := unix.Stat(projects, &folder) == nil
 	settings := settingsOf(r)
 	switch {
-	case hasFolder && (r.CleanupManaged || settings.CleanupManaged):
+	case hasFolder && (r.CleanupManaged || settings.CleanupManaged || !hasCopy && readToday(r)):
 		return Deleted
 	case !hasCopy:
 		return Lost
@@ -104,6 +104,12 @@ func judgeGone(st *store.Store, r store.Record) Fate {
 	return Unclear
 }
 
+// readToday reports whether a transcript was there too recently for any clean-up to have taken it.
+func readToday(r store.Record) bool {
+	was, ok := parseStamp(r.TranscriptStamp)
+	return ok && time.Since(time.Unix(0, was.modified)) < day
+}
+
 func lastKnownUse(r store.Record, facts transcript.Facts) time.Time {
 	return slices.MaxFunc([]time.Time{r.LastUsed, r.LastTurn, r.StoppedAt, facts.LastTurn.At}, time.Time.Compare)
 }
@@ -123,7 +129,7 @@ func Due(st *store.Store, r store.Record) Fate {
 	}
 	kept, err := os.Stat(st.KeptPath(r.ID))
 	mayBeByHand := err == nil && time.Since(kept.ModTime()) < defaultAge
-	if !mayBeByHand && (!r.CleanupManaged || r.LastPrompt == "" && r.Title == "") {
+	if !mayBeByHand && (!r.CleanupManaged && !readToday(r) || r.LastPrompt == "" && r.Title == "") {
 		return Intact
 	}
 	if fate, _ := Judge(st, r); fate == Deleted || fate == Moved {
