@@ -15,6 +15,16 @@ func moveToDaemon(world *story.World, window *story.Window) {
 	window.See("moved to the background")
 	world.WaitSession(func(s story.Session) bool { return s.Daemon && s.State != "unknown" })
 	window.Answer("moved to the background", "esc")
+	// On a busy machine, Claude Code may show a worker that has just started as nothing but
+	// the change to its footer. It does so without parkmux too, until it has to draw again.
+	world.Until("the conversation or that change", func() bool {
+		screen := window.Screen()
+		if screen.Shows("shor cuts") {
+			window.Resize(screen.Cols+1, screen.Rows)
+			return true
+		}
+		return screen.Shows("You said: hello")
+	})
 	window.See("You said: hello")
 	window.WaitPrompt()
 }
