@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/parkmux/parkmux/hooks"
+	"github.com/parkmux/parkmux/hooks/draft"
 	"github.com/parkmux/parkmux/hooks/plugin"
 	"github.com/parkmux/parkmux/hooks/transcript"
 	"github.com/parkmux/parkmux/panes/loop"
@@ -191,6 +192,10 @@ func (a *agent) promptEntered(e plugin.ModEvent) {
 func (a *agent) commandRan(e plugin.ModEvent) {
 	if !a.submitted || e.Ours {
 		a.Tracker.PromptedAt = time.Time{}
+	}
+	// An older release does not report that the command has left the box, where a park would take it for a draft.
+	if e.Ours && a.typing.lastKey.Edit == draft.Submit && strings.HasPrefix(a.Box.Text, "/") && !a.Mod.SeesAll {
+		a.typing.edited(labelled{})
 	}
 }
 

@@ -74,3 +74,14 @@ func TestAModThatAloneSaysBusyIsAskedAgain(t *testing.T) {
 		t.Errorf("the mod has the orders %v", a.mod.unsent)
 	}
 }
+
+func TestOurOwnCommandIsNoDraftThoughTheScreenStillShowsIt(t *testing.T) {
+	a := newAgent(&Program{}, store.Record{})
+	a.Mod.Loaded = true
+	a.typing.edited(labelled{"/park", 5})
+	show(a, "/park")
+	a.typing.typed(draft.Key{Edit: draft.Submit})
+	if a.modEvent(plugin.ModEvent{Kind: plugin.Command, Command: parkCommand, Ours: true}); a.Box.Text != "" {
+		t.Errorf("the draft is %q", a.Box.Text)
+	}
+}
