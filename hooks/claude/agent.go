@@ -121,8 +121,11 @@ func newAgent(program *Program, record store.Record) *agent {
 func (a *agent) Attach(pane hooks.Pane) {
 	a.pane, a.timer = pane, pane.Loop.NewTimer(a.Refresh)
 	a.glance = pane.Loop.NewTimer(func() {
-		if screen.Read(a.pane.Term) != a.view.prompt {
+		switch mayAsk := a.view.mayAsk(a.pane.Term); {
+		case screen.Read(a.pane.Term) != a.view.prompt, mayAsk && a.view.rests():
 			a.Refresh()
+		case mayAsk:
+			a.glance.Ensure(firstDialogAfter)
 		}
 	})
 	if a.Mod.Run != "" {
@@ -140,7 +143,7 @@ func (a *agent) Output() {
 	case !a.active() || a.pane.Term.Modes().Sync:
 	case a.underWay != nil, a.view.stage != hooks.Ready && a.Up && a.verdict.Activity != state.Working, a.starting():
 		a.lookIn(0) // once, however many reads this turn of the loop has
-	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted, !a.Up && a.view.readyAt.IsZero() && a.pane.Term.Cursor().X > 0:
+	case a.view.lastOutput.Sub(a.typing.lastKeyAt) < lookUnprompted:
 		a.lookIn(lookAfterOutput)
 	default:
 		a.glance.Ensure(lookUnprompted)

@@ -101,6 +101,13 @@ func (v *view) readMode(shown string) string {
 	return shown
 }
 
+// mayAsk reports whether the cursor stands as after the question of a wrapper script, which is one once the screen rests.
+func (v *view) mayAsk(term *vt.Terminal) bool {
+	return v.readyAt.IsZero() && !term.Modes().BracketedPaste && term.Cursor().X > 0
+}
+
+func (v *view) rests() bool { return time.Since(v.lastOutput) >= firstDialogAfter }
+
 // judgeStage works out what a key would meet. restored is set once the conversation is as it should be.
 func (v *view) judgeStage(term *vt.Terminal, blocked, restored bool) {
 	if v.prompt.Shown && v.prompt.Focused && !blocked {
@@ -114,8 +121,7 @@ func (v *view) judgeStage(term *vt.Terminal, blocked, restored bool) {
 	patience := dialogAfter
 	if v.readyAt.IsZero() {
 		patience = firstDialogAfter
-		// A wrapper script that asks something leaves the cursor after its question.
-		if !term.Modes().BracketedPaste && term.Cursor().X > 0 && (v.stage == hooks.Dialog || !v.within(firstDialogAfter, v.lastOutput)) {
+		if v.mayAsk(term) && (v.stage == hooks.Dialog || v.rests()) {
 			v.stage = hooks.Dialog
 			return
 		}
